@@ -1,0 +1,46 @@
+//! Checks the data under `assets/` and turns it into static Rust, so that start-up parses nothing
+//! and a broken entry fails the build with its file and name.
+
+mod emit;
+mod load;
+mod schema;
+mod validate;
+
+// The program uses the parts of these that the build does not.
+#[allow(dead_code)]
+#[path = "../src/catalog/release.rs"]
+mod release;
+#[path = "../src/catalog/terms.rs"]
+mod terms;
+
+use std::path::Path;
+use std::process::ExitCode;
+use std::{env, fs};
+
+fn main() -> ExitCode {
+    println!("cargo::rerun-if-changed=assets");
+    match generate() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(faults) => {
+            for fault in faults {
+                println!("cargo::error={}", fault.replace('\n', " "));
+            }
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn generate() -> Result<(), Vec<String>> {
+    let (assets, mut faults) = load::assets(Path::new("assets"));
+    faults.extend(validate::assets(&assets));
+    if !faults.is_empty() {
+        return Err(faults);
+    }
+    let out = env::var("OUT_DIR").map_err(|error| vec![format!("OUT_DIR: {error}")])?;
+    let write = |name: &str, code: String| {
+        fs::write(Path::new(&out).join(name), code)
+            .map_err(|error| vec![format!("{name}: {error}")])
+    };
+    write("catalog.rs", emit::catalog(&assets))?;
+    write("presets.rs", emit::presets(&assets.presets))
+}

@@ -1,0 +1,84 @@
+//! The environment that one program starts with, wherever it was written down. Profiles, files and
+//! processes all become a `Launch`, so that no rule of `check` knows where its input came from.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use crate::catalog;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Launch {
+    /// The service, container or command, where a file has several.
+    pub scope: Option<String>,
+    /// The final state of each variable that is named.
+    pub variables: BTreeMap<String, Assignment>,
+    /// Literal text that a dynamic variable may turn out to have: a branch, or a fallback.
+    pub possibilities: Vec<(String, Assignment)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Assignment {
+    pub state: State,
+    pub place: Option<Place>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum State {
+    /// The literal text that the process receives.
+    Set(String),
+    Unset,
+    /// Cannot be known without running the file.
+    Dynamic,
+}
+
+/// Where in a file something is written.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    /// Counted from 1.
+    pub line: usize,
+    /// The bytes to underline, as a rule from the name to the end of the value.
+    pub span: Range<usize>,
+}
+
+impl Launch {
+    pub fn from_states(states: impl IntoIterator<Item = (String, State)>) -> Self {
+        let unplaced = |(name, state)| (name, Assignment { state, place: None });
+        Self { variables: states.into_iter().map(unplaced).collect(), ..Self::default() }
+    }
+
+    /// ROCm's part of an environment.
+    pub fn from_environment(pairs: impl IntoIterator<Item = (String, String)>) -> Self {
+        let ours = pairs.into_iter().filter(|(name, _)| catalog::is_ours(name));
+        Self::from_states(ours.map(|(name, text)| (name, State::Set(text))))
+    }
+
+    /// ROCm's part of this process's environment.
+    pub fn current() -> Self {
+        Self::from_environment(current_pairs())
+    }
+
+    pub fn state(&self, name: &str) -> Option<&State> {
+        self.variables.get(name).map(|assignment| &assignment.state)
+    }
+
+    /// The text of a variable that is known to be set.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        match self.state(name) {
+            Some(State::Set(text)) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// This environment with another laid over it.
+    pub fn under(&self, upper: &Self) -> Self {
+        let mut merged = self.clone();
+        merged.variables.extend(upper.variables.clone());
+        merged
+    }
+}
+
+/// This process's environment. Bytes that are not UTF-8 are replaced, as this is only for reading.
+pub fn current_pairs() -> impl Iterator<Item = (String, String)> {
+    let lossy = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
+    std::env::vars_os().map(move |(name, text)| (lossy(name), lossy(text)))
+}

@@ -1,0 +1,11 @@
+//! The inside of the `rocm-envtui` program. It is a library only so that tests can reach it, and
+//! offers no API. `docs/architecture.md` is the map.
+
+#![doc(hidden)]
+#![forbid(unsafe_code)]
+
+pub mod catalog;
+pub mod grammar;
+pub mod launch;
+pub mod text;
+pub mod value;

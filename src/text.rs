@@ -1,0 +1,74 @@
+//! Makes users' text safe and plain to show. It never changes what is exported.
+
+use std::borrow::Cow;
+
+/// Text with every character that could move the cursor, or hide itself, written as an escape.
+pub fn visible(text: &str) -> Cow<'_, str> {
+    if !text.chars().any(is_hidden) {
+        return text.into();
+    }
+    let shown = |c: char| if is_hidden(c) { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(shown).collect::<String>().into()
+}
+
+fn is_hidden(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{a0}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// A value as a message quotes it: visible, marked off, and short.
+pub fn quoted(text: &str) -> String {
+    format!("`{}`", excerpt(text))
+}
+
+/// A value, visible and cut to a length that a message can hold.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 80;
+    match text.char_indices().nth(LONGEST) {
+        Some((cut, _)) => format!("{}…", visible(&text[..cut])),
+        None => visible(text).into_owned(),
+    }
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub fn series(items: impl IntoIterator<Item = impl ToString>, conjunction: &str) -> String {
+    let items = Vec::from_iter(items.into_iter().map(|item| item.to_string()));
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => {
+            format!("{} {conjunction} {last}", rest.join(", "))
+        }
+        _ => items.concat(),
+    }
+}
+
+/// `1 warning`, `2 warnings`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The line, counted from 1, that a byte offset is on.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_become_escapes() {
+        assert_eq!(visible("a\u{1b}[1m\r\n\u{202e}é"), "a\\u{1b}[1m\\r\\n\\u{202e}é");
+    }
+
+    #[test]
+    fn long_values_are_cut_between_characters() {
+        assert_eq!(excerpt(&"日".repeat(200)), format!("{}…", "日".repeat(80)));
+    }
+
+    #[test]
+    fn series_read_as_english() {
+        assert_eq!(series(["a"], "or"), "a");
+        assert_eq!(series(["a", "b", "c"], "or"), "a, b or c");
+    }
+}

@@ -1,0 +1,103 @@
+//! Values in words.
+
+use super::{Value, default, split_mask, units};
+use crate::catalog::{Grammar, Item, Kind, Release, Rule, Stored, Variable};
+use crate::grammar::devices;
+use crate::text::{series, visible};
+
+/// A value by its meaning: `api, init`, `4 debug`, `140 MiB`.
+pub fn describe(variable: &Variable, release: Release, value: &Value) -> String {
+    let or_none =
+        |names: Vec<&str>| if names.is_empty() { "none".into() } else { names.join(", ") };
+    match value {
+        Value::Switch(on) => if *on { "on" } else { "off" }.into(),
+        Value::Number(number) => match variable.behaviour(release).unit {
+            Some(unit) => units::humane(*number, unit),
+            None => number.to_string(),
+        },
+        Value::Choice(item) => choice(item),
+        Value::Mask(bits) => {
+            let (mut names, unnamed) = split_mask(variable, *bits);
+            if names.len() == variable.items.len() && names.len() > 3 {
+                names = vec!["every named bit"];
+            }
+            let unnamed = (unnamed != 0).then(|| format!("{unnamed:#x}"));
+            names.extend(unnamed.as_deref());
+            or_none(names)
+        }
+        Value::Words { except, words } => {
+            let list = or_none(words.iter().map(|item| item.name).collect());
+            if *except { format!("all except {list}") } else { list }
+        }
+        Value::Devices(list) if list.is_empty() => "no GPU".into(),
+        Value::Devices(list) => devices::spell(list),
+        Value::Gfx(gfx) => format!("{gfx} {}", gfx.name()),
+        Value::Text(text) if text.is_empty() => "(empty)".into(),
+        Value::Text(text) => visible(text).into_owned(),
+    }
+}
+
+fn choice(item: &Item) -> String {
+    match (item.number, item.word) {
+        (Some(number), None) => format!("{number} {}", item.name),
+        _ => item.name.into(),
+    }
+}
+
+/// What leaving a variable unset means.
+pub fn describe_default(variable: &Variable, release: Release) -> String {
+    let behaviour = variable.behaviour(release);
+    let value = || default(variable, release).map(|value| describe(variable, release, &value));
+    let written = || behaviour.default.unwrap_or("unset").to_owned();
+    behaviour.default_note.map(String::from).or_else(value).unwrap_or_else(written)
+}
+
+/// What may be typed for a variable.
+pub fn accepted(variable: &Variable) -> String {
+    let names = || Vec::from_iter(variable.items.iter().map(|item| item.name)).join(", ");
+    let rule = &variable.newest.reader.rule;
+    match variable.kind {
+        Kind::Switch => "on or off".into(),
+        Kind::Choice => {
+            let both = |item: &Item| match item.number {
+                Some(number) => format!("{} ({number})", item.name),
+                None => item.name.into(),
+            };
+            series(variable.items.iter().map(both), "or")
+        }
+        Kind::Number => accepted_number(variable),
+        Kind::Mask => format!("a number, or any of {}", names()),
+        Kind::WordList => format!("any of {}; ^ in front means all except", names()),
+        Kind::Text => "any text".into(),
+        Kind::Path => "a path".into(),
+        Kind::Devices => "GPU indices or UUIDs, such as 0,1 or GPU-4f2a; or none".into(),
+        Kind::CuMask if matches!(rule, Rule::Grammar(Grammar::ClrCuMask)) => {
+            "hex such as 0xff, or compute units such as 0-7".into()
+        }
+        Kind::CuMask => "GPUS:UNITS sets such as 0:0-31;1:0xff".into(),
+        Kind::GfxVersion => "a version such as 11.0.0, or a target such as gfx1100".into(),
+    }
+}
+
+fn accepted_number(variable: &Variable) -> String {
+    let (lowest, highest) = match &variable.newest.reader.rule {
+        Rule::Integer(rule) => match rule.stored {
+            Stored::I32 => (None, Some(i32::MAX.into())),
+            Stored::U32 => (Some(0), Some(u32::MAX.into())),
+            Stored::I64 => (None, None),
+            Stored::U64 => (Some(0), None),
+        },
+        _ => (None, None),
+    };
+    let range = match (variable.min.or(lowest), variable.max.or(highest)) {
+        (Some(min), Some(max)) => format!(" from {min} to {max}"),
+        (Some(min), None) => format!(" from {min} up"),
+        (None, Some(max)) => format!(" up to {max}"),
+        (None, None) => String::new(),
+    };
+    let Some(unit) = variable.newest.unit else { return format!("a whole number{range}") };
+    match units::example(unit).filter(|_| !variable.unit_changed()) {
+        Some(example) => format!("a number{range} ({unit}), or one with a unit such as {example}"),
+        None => format!("a whole number{range} ({unit})"),
+    }
+}

@@ -1,0 +1,136 @@
+use super::*;
+use crate::catalog::{Kind, RELEASES, Status, VARIABLES, find, newest_release};
+
+fn exported(name: &str, typed: &str) -> Result<Option<String>, String> {
+    let variable = find(name).unwrap();
+    parse(variable, typed).map(|value| spell(variable, &value)).map_err(|why| why.to_string())
+}
+
+/// Things that a user could type or tick for a variable.
+fn samples(variable: &Variable) -> Vec<String> {
+    let mut typed: Vec<String> = variable.items.iter().map(|item| item.name.into()).collect();
+    let fixed: &[&str] = match variable.kind {
+        Kind::Switch => &["on", "off"],
+        Kind::Mask => &["none", "all"],
+        Kind::Text | Kind::Path => &["/some/where else"],
+        Kind::Devices => &["1,0", "GPU-DEADBEEF", "none"],
+        Kind::GfxVersion => &["gfx90a", "11.0.0"],
+        Kind::CuMask if variable.name.starts_with("HSA") => &["0:0-31;1:0x3"],
+        Kind::CuMask => &["0-39"],
+        Kind::Number | Kind::Choice | Kind::WordList => &[],
+    };
+    typed.extend(fixed.iter().map(|it| it.to_string()));
+    if variable.kind == Kind::Number {
+        let inside = 64.clamp(variable.min.unwrap_or(i64::MIN), variable.max.unwrap_or(i64::MAX));
+        typed.extend(
+            [variable.min, variable.max, Some(inside)].iter().flatten().map(i64::to_string),
+        );
+    }
+    typed
+}
+
+#[test]
+fn what_we_spell_reads_back_in_every_release() {
+    for variable in VARIABLES.iter().filter(|variable| variable.is_verified()) {
+        for typed in samples(variable) {
+            let what = format!("{}={typed}", variable.name);
+            let value = parse(variable, &typed).unwrap_or_else(|why| panic!("{what}: {why}"));
+            for release in RELEASES.into_iter().filter(|&it| variable.releases.contains(it)) {
+                let taken = match spell(variable, &value) {
+                    Some(text) => read(variable, release, &text),
+                    None => Reading::Value(default(variable, release).unwrap()),
+                };
+                let unknown = taken == Reading::Unverified;
+                assert!(
+                    unknown || taken == Reading::Value(value.clone()),
+                    "{what} in {release}: {taken:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn every_default_is_text_that_its_reader_takes() {
+    for variable in
+        VARIABLES.iter().filter(|it| it.is_verified() && it.status != Some(Status::Unread))
+    {
+        let Some(text) = variable.newest.default else { continue };
+        if !matches!(variable.newest.reader.rule, Rule::Presence) {
+            assert_eq!(
+                reads_as(variable, newest_release(), text).as_deref(),
+                Some(text),
+                "{}",
+                variable.name
+            );
+        }
+    }
+}
+
+#[test]
+fn the_same_text_means_different_things_to_different_libraries() {
+    for (name, text, taken) in [
+        ("AMD_LOG_MASK", "0x800", Some("0")),
+        ("AMD_LOG_MASK", "-1", Some("4294967295")),
+        ("TENSILE_DB", "0x800", Some("2048")),
+        ("TENSILE_DB", "010", Some("8")),
+        ("AMD_DIRECT_DISPATCH", "yes", Some("0")),
+        ("AMD_DIRECT_DISPATCH", "true", Some("1")),
+        ("AMD_DIRECT_DISPATCH", "", Some("0")),
+        ("HIP_LAUNCH_BLOCKING", "true", Some("0")),
+        ("HSA_ENABLE_INTERRUPT", "false", Some("1")),
+        ("HSA_SCRATCH_SINGLE_LIMIT", "4G", Some("4")),
+        ("AMD_LOG_LEVEL_FILE", "\"hip.log\"", Some("hip.log")),
+        ("NCCL_IB_DISABLE", "true", Some("0")),
+        ("NCCL_BUFFSIZE", "", Some("4194304")),
+        ("NCCL_DEBUG", "info", Some("INFO")),
+        ("NCCL_DEBUG_SUBSYS", "^coll, init", Some("^COLL")),
+        ("MIOPEN_ENABLE_LOGGING", "Yes", Some("1")),
+        ("MIOPEN_ENABLE_LOGGING", "2", None),
+        ("HIPCC_VERBOSE", "true", None),
+        ("HSA_OVERRIDE_GFX_VERSION", "gfx1100", None),
+    ] {
+        let found = reads_as(find(name).unwrap(), newest_release(), text);
+        assert_eq!(found.as_deref(), taken, "{name}={text}");
+    }
+}
+
+#[test]
+fn what_people_type_is_spelled_for_the_reader() {
+    for (name, typed, text) in [
+        ("AMD_LOG_MASK", "0x801", "2049"),
+        ("AMD_LOG_MASK", "API, Init", "2049"),
+        ("AMD_LOG_MASK", "LOG_API|0x200000", "2097153"),
+        ("AMD_LOG_LEVEL", "Debug", "4"),
+        ("HSA_ENABLE_INTERRUPT", "false", "0"),
+        ("HSA_SCRATCH_SINGLE_LIMIT", "140MiB", "146800640"),
+        ("HSA_SCRATCH_SINGLE_LIMIT", "1.5 gb", "1610612736"),
+        ("GPU_MAX_HEAP_SIZE", "50%", "50"),
+        ("HIP_VISIBLE_DEVICES", "1, 0", "1,0"),
+        ("HSA_OVERRIDE_GFX_VERSION", "gfx90a", "9.0.10"),
+        ("NCCL_DEBUG_SUBSYS", "graph,init", "INIT,GRAPH"),
+        ("ROC_GLOBAL_CU_MASK", "0-7", "0xff"),
+    ] {
+        assert_eq!(exported(name, typed), Ok(Some(text.into())), "{name}={typed}");
+    }
+    assert_eq!(exported("OPENCL_USE_NC_MEMORY_POLICY", "off"), Ok(None));
+}
+
+#[test]
+fn unclear_values_are_refused_with_the_cause() {
+    for (name, typed, cause) in [
+        ("GPU_MAX_HW_QUEUES", "010", "octal"),
+        ("GPU_MAX_HW_QUEUES", "4294967296", "out of range"),
+        ("GPU_MAX_HW_QUEUES", "", "empty"),
+        ("AMD_LOG_MASK", "api,inti", "did you mean init"),
+        ("AMD_LOG_MASK", "0x100000000", "out of range"),
+        ("AMD_LOG_MASK", ",", "names no bit"),
+        ("AMD_LOG_LEVEL", "9", "out of range"),
+        ("GPU_PINNED_MIN_XFER_SIZE", "4MiB", "unit changed"),
+        ("GPU_PINNED_XFER_SIZE", "4KiB", "whole number of MiB"),
+        ("HSA_XNACK", "maybe", "neither on nor off"),
+    ] {
+        let why = exported(name, typed).unwrap_err();
+        assert!(why.contains(cause), "{name}={typed}: {why}");
+    }
+}
