@@ -5,7 +5,11 @@
 #![forbid(unsafe_code)]
 
 pub mod catalog;
+pub mod export;
+pub mod files;
 pub mod grammar;
 pub mod launch;
+pub mod machine;
+pub mod profile;
 pub mod text;
 pub mod value;

@@ -17,6 +17,20 @@ fn is_hidden(c: char) -> bool {
         || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// Indented JSON that is safe on a terminal, and still exact.
+pub fn json(value: &impl serde::Serialize) -> String {
+    // Serialising fails only on maps whose keys are not strings, and we have none.
+    let json = serde_json::to_string_pretty(value).unwrap_or_default();
+    let mut safe = String::with_capacity(json.len() + 1);
+    for c in json.chars().chain(['\n']) {
+        match c {
+            _ if c != '\n' && is_hidden(c) => safe += &format!("\\u{:04x}", u32::from(c)),
+            _ => safe.push(c),
+        }
+    }
+    safe
+}
+
 /// A value as a message quotes it: visible, marked off, and short.
 pub fn quoted(text: &str) -> String {
     format!("`{}`", excerpt(text))

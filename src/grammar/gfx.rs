@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::integer::strtoul;
-use crate::catalog::{GFX_TARGETS, GfxTarget};
+use crate::catalog::{GFX_TARGETS, GfxTarget, Mark, Position, Release};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Gfx {
@@ -47,6 +47,13 @@ impl Gfx {
 
     pub fn name(self) -> String {
         format!("gfx{}{:x}{:x}", self.major, self.minor, self.stepping)
+    }
+
+    /// Whether the ROCr of this release may know it. Only an exact span rules a target out.
+    pub fn is_known_to(self, release: Release) -> bool {
+        let absent =
+            |at| matches!(at, Position::Before(Mark::Exact(_)) | Position::After(Mark::Exact(_)));
+        self.target().is_some_and(|target| !absent(target.releases.position(release)))
     }
 
     /// Its entry, if some release of ROCr knows it.

@@ -1,0 +1,19 @@
+//! The fish shell. Erasing only a global spares the user's universal variable of that name.
+
+use super::quoting::{backslashed, escape};
+use super::{Format, Lines, Syntax};
+
+pub static FORMAT: Format = Format {
+    name: "fish",
+    summary: "the fish shell",
+    file_name: "env.fish",
+    telltales: &[".fish$"],
+    syntax: Syntax::Lines(Lines { comment: "#", comment_after: true, opening: None, set, unset: Some(|name| format!("set -e -g {name}; or true")) }),
+};
+
+fn set(name: &str, text: &str) -> Result<String, &'static str> {
+    if matches!(name, "PATH" | "CDPATH") && text.split(':').any(str::is_empty) {
+        return Err("fish turns an empty element into `.`");
+    }
+    Ok(format!("set -gx {name} '{}'", escape(text, |c| backslashed(c, "\\'"))))
+}

@@ -1,0 +1,15 @@
+//! POSIX shells. Single quotes carry everything but themselves.
+
+use super::{Format, Lines, Syntax};
+
+pub static FORMAT: Format = Format {
+    name: "sh",
+    summary: "sh, bash and zsh",
+    file_name: "env.sh",
+    telltales: &[".sh$", ".bash$", ".zsh$", ".sbatch$", ".envrc$"],
+    syntax: Syntax::Lines(Lines { comment: "#", comment_after: true, opening: None, set, unset: Some(|name| format!("unset -v {name}")) }),
+};
+
+fn set(name: &str, text: &str) -> Result<String, &'static str> {
+    Ok(format!("export {name}='{}'", text.replace('\'', r"'\''")))
+}

@@ -1,0 +1,62 @@
+use std::fs;
+
+use super::*;
+use crate::profile::decode;
+
+fn export(toml: &str) -> Export {
+    Export::of(&decode(toml).unwrap().profile).unwrap()
+}
+
+#[test]
+fn every_format_as_a_file() {
+    let export = export(
+        r#"description = "Two\rlines \\"
+           [env]
+           AMD_LOG_MASK = ["api", "init"]
+           MINE = "it's \"100%\" $HOME\\""#,
+    );
+    let file = |format: &&Format| {
+        format!("== {}\n{}", format.name, format.stamped(&export, "STAMP").unwrap())
+    };
+    insta::assert_snapshot!(String::from_iter(FORMATS.iter().map(file)));
+}
+
+#[test]
+fn what_a_format_cannot_carry_is_refused_by_name() {
+    let unset = export("unset = ['GONE']");
+    let refusing = FORMATS.iter().filter(|format| format.bare(&unset).is_err()).map(|it| it.name);
+    assert_eq!(Vec::from_iter(refusing), ["env-file", "dockerfile", "compose", "kubernetes"]);
+    let refusal = format("lmod").unwrap().bare(&export("[env]\nA = \"x\\ny\"")).unwrap_err();
+    assert!(refusal.to_string().starts_with("lmod cannot carry the value of A"));
+    assert!(Export::of(&decode("[env]\nA = \"\\u0000\"").unwrap().profile).is_err());
+}
+
+#[test]
+fn a_file_name_tells_its_format() {
+    for format in FORMATS {
+        assert_eq!(format_of(Path::new(format.file_name)).unwrap().name, format.name);
+    }
+    let told = |name| format_of(Path::new(name)).map(|format| format.name);
+    assert_eq!(told("compose-setup.sh"), Some("sh"));
+    assert_eq!(told("a/Dockerfile.rocm"), Some("dockerfile"));
+    assert_eq!(told("values.yaml"), None);
+}
+
+#[test]
+fn only_an_unedited_file_of_ours_is_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let (old, new) = (export("[env]\nA = 1"), export("[env]\nA = 2"));
+    for format in FORMATS {
+        let path = folder.path().join(format.file_name);
+        write(format, &old, &path, Overwrite::OnlyOurs).unwrap();
+        write(format, &new, &path, Overwrite::OnlyOurs).unwrap();
+        let edited = format!("mine\n{}", fs::read_to_string(&path).unwrap());
+        fs::write(&path, &edited).unwrap();
+        assert!(matches!(
+            write(format, &old, &path, Overwrite::OnlyOurs),
+            Err(WriteError::NotOurs(_))
+        ));
+        assert_eq!(fs::read_to_string(&path).unwrap(), edited);
+        write(format, &old, &path, Overwrite::Anything).unwrap();
+    }
+}

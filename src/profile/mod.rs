@@ -1,0 +1,45 @@
+//! A profile holds what the user means, whatever text each library needs for it.
+
+mod decode;
+mod encode;
+pub mod layers;
+pub mod preset;
+mod setting;
+pub mod store;
+
+use std::collections::BTreeMap;
+
+pub use decode::{Broken, Decoded, decode};
+pub use encode::encode;
+pub use setting::{Refused, Setting};
+
+use crate::launch::{Launch, State};
+
+/// The format that this release writes, and the highest that it reads.
+pub const FORMAT: i64 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Profile {
+    pub description: String,
+    /// A variable that is not here is inherited.
+    pub settings: BTreeMap<String, Setting>,
+}
+
+impl Profile {
+    /// Lays another profile over this one. Its variables replace ours whole.
+    pub fn layer(&mut self, upper: &Self) {
+        self.settings.extend(upper.settings.clone());
+    }
+
+    /// What a program receives from this profile. A setting that cannot be spelled is unknown.
+    pub fn launch(&self) -> Launch {
+        let state = |(name, setting): (&String, &Setting)| {
+            let spelled = setting.spell(name).map(|text| text.map_or(State::Unset, State::Set));
+            (name.clone(), spelled.unwrap_or(State::Dynamic))
+        };
+        Launch::from_states(self.settings.iter().map(state))
+    }
+}
+
+#[cfg(test)]
+mod tests;

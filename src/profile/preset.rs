@@ -1,0 +1,47 @@
+//! Built-in, read-only profiles, each named for the symptom that it helps with.
+
+use crate::catalog::search::Query;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Preset {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub when: &'static str,
+    pub cost: &'static str,
+    pub look_for: &'static str,
+    pub source: &'static str,
+    /// As a profile's file would have it.
+    pub toml: &'static str,
+}
+
+include!(concat!(env!("OUT_DIR"), "/presets.rs"));
+
+pub fn find(name: &str) -> Option<&'static Preset> {
+    PRESETS.iter().find(|preset| preset.name == name)
+}
+
+/// The presets for a symptom, best first.
+pub fn search(symptom: &str) -> Vec<&'static Preset> {
+    let query = Query::new(symptom);
+    let rank = |preset: &'static Preset| {
+        let name = preset.name.to_uppercase();
+        let headline = query.rank(&name, &preset.description.to_uppercase());
+        let prose = [preset.description, preset.when, preset.look_for, preset.toml].join(" ");
+        Some((query.rank(&name, &prose.to_uppercase())?, headline.is_none(), preset))
+    };
+    let mut hits = Vec::from_iter(PRESETS.iter().filter_map(rank));
+    hits.sort_by_key(|&(rank, deep, _)| (rank, deep));
+    hits.into_iter().map(|(.., preset)| preset).collect()
+}
+
+impl Preset {
+    /// What it says of itself, under headings.
+    pub fn notes(&self) -> [(&'static str, &'static str); 4] {
+        [
+            ("When", self.when),
+            ("Cost", self.cost),
+            ("Look for", self.look_for),
+            ("Source", self.source),
+        ]
+    }
+}

@@ -1,0 +1,97 @@
+//! What a profile says about one variable.
+
+use crate::catalog::{self, Release, Variable, near_miss};
+use crate::text::{excerpt, quoted, visible};
+use crate::value::{self, Reading, Value};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Setting {
+    /// The export removes it from the environment.
+    Unset,
+    Value(Value),
+    /// Exported as written, whatever the catalogue thinks.
+    Raw(String),
+    /// Text in a file that does not fit its variable. It too is exported as written.
+    Unfit {
+        text: String,
+        why: String,
+    },
+    /// TOML that has no text to export, such as an unknown bit name. It is kept as it was written.
+    Invalid {
+        toml: String,
+        why: String,
+    },
+}
+
+/// Why something typed was not stored.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refused {
+    #[error("{} is not a variable name: use letters, digits and _, and no digit first", quoted(.0))]
+    BadName(String),
+    #[error("ROCm does not read {name}; did you mean {real}?")]
+    NearMiss { name: String, real: &'static str },
+    #[error("{name}={}: {why}. It takes {accepted}", excerpt(typed))]
+    BadValue { name: String, typed: String, why: String, accepted: String },
+}
+
+impl Setting {
+    /// Reads a name and a value as people type them.
+    pub fn typed(name: &str, typed: &str) -> Result<Self, Refused> {
+        Self::check_name(name)?;
+        // Raw, so that a larger catalogue cannot change what the profile exports.
+        let Some(variable) = Self::variable(name) else { return Ok(Self::Raw(typed.into())) };
+        value::parse(variable, typed).map(Self::Value).or_else(|why| {
+            match value::read(variable, catalog::newest_release(), typed) {
+                Reading::Unverified => Ok(Self::Raw(typed.into())),
+                _ => Err(Refused::BadValue {
+                    name: name.into(),
+                    typed: typed.into(),
+                    why: why.to_string(),
+                    accepted: value::accepted(variable),
+                }),
+            }
+        })
+    }
+
+    /// Refuses a name that no shell can hold, or that is a slip for a real one.
+    pub fn check_name(name: &str) -> Result<(), Refused> {
+        if !catalog::is_valid_name(name) {
+            return Err(Refused::BadName(name.into()));
+        }
+        near_miss::of(name)
+            .map_or(Ok(()), |real| Err(Refused::NearMiss { name: name.into(), real: real.name }))
+    }
+
+    /// The entry of a name whose values we know how to spell.
+    pub fn variable(name: &str) -> Option<&'static Variable> {
+        catalog::find(name).filter(|variable| variable.is_verified())
+    }
+
+    /// The setting that exports exactly this text, by its meaning if that is spelled the same.
+    pub fn exporting(name: &str, text: &str) -> Self {
+        let same = |setting: &Self| setting.spell(name).is_ok_and(|it| it.as_deref() == Some(text));
+        Self::typed(name, text).ok().filter(same).unwrap_or_else(|| Self::Raw(text.into()))
+    }
+
+    /// The text to export, or nothing if the variable is to be unset.
+    pub fn spell(&self, name: &str) -> Result<Option<String>, &str> {
+        match self {
+            Self::Unset => Ok(None),
+            Self::Value(value) => Ok(catalog::find(name).and_then(|it| value::spell(it, value))),
+            Self::Raw(text) | Self::Unfit { text, .. } => Ok(Some(text.clone())),
+            Self::Invalid { why, .. } => Err(why),
+        }
+    }
+
+    /// The setting in words, safe to show.
+    pub fn describe(&self, name: &str, release: Release) -> String {
+        match (self, catalog::find(name)) {
+            (Self::Value(value), Some(variable)) => value::describe(variable, release, value),
+            (Self::Raw(text) | Self::Unfit { text, .. }, _) if text.is_empty() => "(empty)".into(),
+            (Self::Raw(text) | Self::Unfit { text, .. } | Self::Invalid { toml: text, .. }, _) => {
+                visible(text).into_owned()
+            }
+            (Self::Unset | Self::Value(_), _) => "unset".into(),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+use super::preset::PRESETS;
+use super::store::{Error, Origin, Store};
+use super::*;
+
+fn exported(toml: &str, name: &str) -> Result<Option<String>, String> {
+    let profile = decode(&format!("[env]\n{name} = {toml}")).unwrap().profile;
+    profile.settings[name].spell(name).map_err(String::from)
+}
+
+fn with(old: &str, change: impl FnOnce(&mut Profile)) -> String {
+    let mut profile = decode(old).unwrap().profile;
+    change(&mut profile);
+    let new = encode(&profile, old);
+    assert_eq!(decode(&new).unwrap().profile, profile, "{new}");
+    new
+}
+
+fn set(profile: &mut Profile, name: &str, typed: &str) {
+    profile.settings.insert(name.into(), Setting::typed(name, typed).unwrap());
+}
+
+#[test]
+fn every_way_to_write_a_value_exports_the_same_text() {
+    for (name, spellings, text) in [
+        (
+            "AMD_LOG_MASK",
+            &["['api', 'init']", "0x801", "2049", "'0x801'", "['API', 0x800]"][..],
+            "2049",
+        ),
+        ("AMD_LOG_MASK", &["[]", "0"], "0"),
+        ("AMD_LOG_LEVEL", &["4", "'debug'"], "4"),
+        ("HSA_ENABLE_SDMA", &["false", "0", "'off'"], "0"),
+        ("HIP_VISIBLE_DEVICES", &["[0, 1]", "'0,1'"], "0,1"),
+        ("HIP_VISIBLE_DEVICES", &["0"], "0"),
+        ("NCCL_DEBUG_SUBSYS", &["{ except = ['coll'] }", "'^coll'"], "^COLL"),
+        ("OMP_NUM_THREADS", &["8", "'8'"], "8"),
+        ("GPU_MAX_HW_QUEUES", &["{ raw = 'x' }", "'x'"], "x"),
+    ] {
+        for toml in spellings {
+            assert_eq!(exported(toml, name), Ok(Some(text.into())), "{name} = {toml}");
+        }
+    }
+}
+
+#[test]
+fn what_cannot_be_spelled_still_opens() {
+    assert!(exported("['api', 'nope']", "AMD_LOG_MASK").unwrap_err().contains("no bit `nope`"));
+    assert!(exported("true", "MY_OWN").unwrap_err().contains("in quotes"));
+    assert!(exported("true", "AMD_LOG_LEVEL").unwrap_err().contains("not a switch"));
+}
+
+#[test]
+fn a_broken_file_is_reported_with_its_line() {
+    for (text, line, cause) in [
+        ("format = 1\n[env\n", 2, "not valid TOML"),
+        ("future = 1\nformat = 2", 2, "upgrade"),
+        ("\n\ncolour = 1", 3, "unknown key"),
+        ("AMD_LOG_LEVEL = 1", 1, "under [env]"),
+        ("[env]\nA = 1\nHSA_OVERRIDE_GFX_VERSION = 11.0", 3, "in quotes"),
+        ("[env]\nA = { prepend = 'x' }", 2, "only tables"),
+        ("[env]\n'A B' = 1", 2, "not a variable name"),
+        ("[env]\nunset = ['A']", 2, "above [env]"),
+        ("unset = ['A']\n[env]\nA = 1", 1, "both set and unset"),
+    ] {
+        let broken = decode(text).unwrap_err();
+        assert!(broken.line == line && broken.why.contains(cause), "{text:?}: {broken}");
+    }
+}
+
+#[test]
+fn a_new_file_holds_names_rather_than_numbers() {
+    let text = with("", |profile| {
+        profile.description = "Why?".into();
+        profile.settings.insert("HIP_VISIBLE_DEVICES".into(), Setting::Unset);
+        set(profile, "AMD_LOG_MASK", "0x200801");
+        set(profile, "ROCR_VISIBLE_DEVICES", "1,GPU-AB");
+        set(profile, "NCCL_ALGO", "^tree");
+        set(profile, "MINE", "1");
+    });
+    let expected = r#"format = 1
+description = "Why?"
+unset = ["HIP_VISIBLE_DEVICES"]
+
+[env]
+AMD_LOG_MASK = ["api", "init", 0x200000]
+MINE = { raw = "1" }
+NCCL_ALGO = { except = ["tree"] }
+ROCR_VISIBLE_DEVICES = [1, "GPU-ab"]
+"#;
+    assert_eq!(text, expected);
+}
+
+#[test]
+fn saving_keeps_comments_order_and_spellings() {
+    let old = "# top\n[env]\nHSA_XNACK = 'on'\n# logs\nA = 1\nAMD_LOG_LEVEL = 1  # quiet\nAMD_LOG_MASK = ['zz']\n";
+    let new = with(old, |profile| {
+        set(profile, "AMD_LOG_LEVEL", "4");
+        profile.settings.remove("A");
+    });
+    assert_eq!(new, old.replace("A = 1\n", "").replace("= 1 ", "= \"debug\" "));
+}
+
+#[test]
+fn every_layout_of_toml_can_be_edited() {
+    for old in [
+        "env.A = 1",
+        "env = { A = 1 }",
+        "[env.A]\nraw = '1'",
+        "# only a comment\n",
+        "unset = ['A', 'B']",
+    ] {
+        with(old, |profile| {
+            set(profile, "A", "2");
+            set(profile, "C", "line\r\nbreak");
+            profile.settings.insert("D".into(), Setting::Unset);
+            profile.description = "text".into();
+        });
+        with(old, |profile| profile.settings.clear());
+    }
+}
+
+#[test]
+fn every_preset_is_a_profile_of_real_values() {
+    for preset in &PRESETS {
+        let profile = decode(preset.toml).unwrap().profile;
+        assert!(
+            profile.settings.values().all(|it| matches!(it, Setting::Value(_))),
+            "{}",
+            preset.name
+        );
+    }
+    assert_eq!(preset::search("memory fault")[0].name, "memory-fault");
+    assert_eq!(preset::search("stuck")[0].name, "hang");
+}
+
+#[test]
+fn a_file_that_changed_or_broke_is_not_overwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::at(folder.path().into());
+    store.save("p", "format = 1\n", None).unwrap();
+    assert!(matches!(store.save("p", "", None), Err(Error::Exists(_))));
+    assert!(matches!(store.save("p", "", Some("older")), Err(Error::Changed(_))));
+    store.save("p", "[broken", Some("format = 1\n")).unwrap();
+    assert!(matches!(store.update("p", |_| {}), Err(Error::Broken { .. })));
+    assert_eq!(std::fs::read(store.path("p").unwrap()).unwrap(), b"[broken");
+}
+
+#[test]
+fn editing_a_preset_saves_a_copy_that_hides_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::at(folder.path().into());
+    let before = store.update("hang", |profile| set(profile, "A", "1")).unwrap();
+    let after = store.open("hang").unwrap();
+    assert!(matches!((before.origin, after.origin), (Origin::Preset(_), Origin::File)));
+    assert_eq!(after.profile().settings.len(), before.profile().settings.len() + 1);
+}
