@@ -14,6 +14,27 @@ pub struct Launch {
     pub variables: BTreeMap<String, Assignment>,
     /// Literal text that a dynamic variable may turn out to have: a branch, or a fallback.
     pub possibilities: Vec<(String, Assignment)>,
+    pub mishaps: Vec<Mishap>,
+}
+
+/// Something that befell a variable on its way from the file to the process. Only the file's reader
+/// can see it, so the reader puts it into words.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Mishap {
+    pub kind: MishapKind,
+    pub name: String,
+    pub place: Option<Place>,
+    /// What was written and what happens, safe to show.
+    pub what: String,
+    pub fix: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum MishapKind {
+    /// A profile's value does not fit its variable, and is exported as written.
+    Unfit,
+    /// A profile's value has no text to export.
+    Unspellable,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -73,6 +94,7 @@ impl Launch {
     pub fn under(&self, upper: &Self) -> Self {
         let mut merged = self.clone();
         merged.variables.extend(upper.variables.clone());
+        merged.mishaps.extend(upper.mishaps.clone());
         merged
     }
 }

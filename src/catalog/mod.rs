@@ -59,15 +59,14 @@ pub fn is_also_read(name: &str) -> bool {
 /// Whether a name belongs to ROCm, or looks as if it was meant to. Only such names are ever
 /// reported, so that a token beside them stays out of every report.
 pub fn is_ours(name: &str) -> bool {
-    if find(name).is_some() {
-        return true;
-    }
-    let secret = |word| {
-        matches!(word, "TOKEN" | "SECRET" | "PASSWORD" | "PASSWD" | "PASS" | "KEY" | "APIKEY")
-            || matches!(word, "CREDENTIAL" | "CREDENTIALS" | "AUTH" | "PAT" | "PWD" | "URL")
-    };
-    let upper = name.to_ascii_uppercase();
-    !upper.split('_').any(secret) && (has_our_prefix(name) || near_miss::of(name).is_some())
+    find(name).is_some()
+        || !looks_secret(name) && (has_our_prefix(name) || near_miss::of(name).is_some())
+}
+
+pub fn looks_secret(name: &str) -> bool {
+    const WORDS: &str =
+        "TOKEN SECRET PASSWORD PASSWD PASS KEY APIKEY CREDENTIAL CREDENTIALS AUTH PAT URL";
+    name.split('_').any(|word| WORDS.split(' ').any(|secret| word.eq_ignore_ascii_case(secret)))
 }
 
 fn has_our_prefix(name: &str) -> bool {

@@ -8,7 +8,7 @@ use toml_edit::{Document, Item, TableLike};
 
 use super::{FORMAT, Profile, Setting};
 use crate::catalog::{self, Kind, Variable};
-use crate::text::{line_at, quoted, visible};
+use crate::text::{Lines, quoted, visible};
 use crate::value::{self, Value};
 
 #[derive(Clone, Debug, Default)]
@@ -38,7 +38,7 @@ enum Shape<'a> {
 
 pub fn decode(text: &str) -> Result<Decoded, Broken> {
     document(text).map_err(|Fault(span, why)| Broken {
-        line: line_at(text, span.map_or(0, |span| span.start)),
+        line: Lines::of(text).at(span.map_or(0, |span| span.start)),
         why: visible(&why).into_owned(),
     })
 }

@@ -3,7 +3,7 @@
 use super::store::{self, Store};
 use super::{Profile, Refused, Setting};
 use crate::files::show;
-use crate::text::line_at;
+use crate::text::Lines;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -35,7 +35,7 @@ pub fn merge(store: &Store, layers: &[String]) -> Result<Profile, Error> {
     let faulty = merged.settings.iter().find_map(|(name, it)| Some((name, it.spell(name).err()?)));
     let Some((name, why)) = faulty else { return Ok(merged) };
     let place = opened.iter().rev().find_map(|layer| {
-        let line = line_at(&layer.text, layer.decoded.spans.get(name)?.start);
+        let line = Lines::of(&layer.text).at(layer.decoded.spans.get(name)?.start);
         Some(format!("{}:{line}", show(&store.path(&layer.name).ok()?)))
     });
     Err(Error::Invalid { place: place.unwrap_or_default(), name: name.clone(), why: why.into() })

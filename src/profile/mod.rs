@@ -13,7 +13,7 @@ pub use decode::{Broken, Decoded, decode};
 pub use encode::encode;
 pub use setting::{Refused, Setting};
 
-use crate::launch::{Launch, State};
+use crate::launch::{Launch, Mishap, MishapKind, State};
 
 /// The format that this release writes, and the highest that it reads.
 pub const FORMAT: i64 = 1;
@@ -37,7 +37,26 @@ impl Profile {
             let spelled = setting.spell(name).map(|text| text.map_or(State::Unset, State::Set));
             (name.clone(), spelled.unwrap_or(State::Dynamic))
         };
-        Launch::from_states(self.settings.iter().map(state))
+        let mishap = |(name, setting): (&String, &Setting)| {
+            let (kind, what) = match setting {
+                Setting::Unfit { why, .. } => {
+                    (MishapKind::Unfit, format!("{name} is exported as written: {why}"))
+                }
+                Setting::Invalid { why, .. } => {
+                    (MishapKind::Unspellable, format!("{name} cannot be exported: {why}"))
+                }
+                _ => return None,
+            };
+            Some(Mishap {
+                kind,
+                name: name.clone(),
+                place: None,
+                what,
+                fix: "correct the value".into(),
+            })
+        };
+        let mishaps = self.settings.iter().filter_map(mishap).collect();
+        Launch { mishaps, ..Launch::from_states(self.settings.iter().map(state)) }
     }
 }
 

@@ -9,7 +9,8 @@ use directories::ProjectDirs;
 use super::preset::{self, PRESETS, Preset};
 use super::{Broken, Decoded, Profile, decode, encode};
 use crate::files::{self, MIB, show};
-use crate::text::{line_at, quoted};
+use crate::launch::{Launch, Place};
+use crate::text::{Lines, quoted};
 
 const LARGEST_PROFILE: u64 = MIB;
 const LONGEST_NAME: usize = 200;
@@ -62,6 +63,19 @@ pub struct Opened {
 impl Opened {
     pub fn profile(&self) -> &Profile {
         &self.decoded.profile
+    }
+
+    /// What a program receives from it, with the place of each setting.
+    pub fn launch(&self) -> Launch {
+        let lines = Lines::of(&self.text);
+        let place = |name: &str| {
+            let span = self.decoded.spans.get(name)?.clone();
+            Some(Place { line: lines.at(span.start), span })
+        };
+        let mut launch = self.profile().launch();
+        launch.variables.iter_mut().for_each(|(name, assignment)| assignment.place = place(name));
+        launch.mishaps.iter_mut().for_each(|mishap| mishap.place = place(&mishap.name));
+        launch
     }
 
     /// The text of its file, if it had one.
@@ -251,7 +265,7 @@ fn read(path: &Path) -> Result<Option<String>, Error> {
     };
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed {
-        let line = line_at(&text, text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
+        let line = Lines::of(&text).at(text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
         let why = "this line is not UTF-8; save the file as UTF-8".into();
         return Err(Error::Broken { path: path.into(), broken: Broken { line, why } });
     }

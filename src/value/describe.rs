@@ -1,6 +1,6 @@
 //! Values in words.
 
-use super::{Value, default, split_mask, units};
+use super::{Value, default, spell, split_mask, units};
 use crate::catalog::{Grammar, Item, Kind, Release, Rule, Stored, Variable};
 use crate::grammar::devices;
 use crate::text::{series, visible};
@@ -79,7 +79,50 @@ pub fn accepted(variable: &Variable) -> String {
     }
 }
 
+/// What the library itself takes, for those who write its text by hand.
+pub fn accepted_literally(variable: &Variable) -> String {
+    let spelled = |value| spell(variable, &value).unwrap_or("nothing".into());
+    let choice = |item: &'static Item| match spelled(Value::Choice(item)) {
+        word if item.word.is_some() => word,
+        number => format!("{number} ({})", item.name),
+    };
+    match variable.kind {
+        Kind::Switch => format!(
+            "{} for on or {} for off",
+            spelled(Value::Switch(true)),
+            spelled(Value::Switch(false))
+        ),
+        Kind::Choice => series(variable.items.iter().map(choice), "or"),
+        Kind::Number => plain_number(variable),
+        Kind::Mask => format!(
+            "the decimal sum of the bits; `rocm-envtui explain {}` lists them",
+            variable.name
+        ),
+        Kind::WordList => {
+            let words = variable.items.iter().filter_map(|item| item.word);
+            format!("words joined by commas, from {}", series(words, "and"))
+        }
+        Kind::Devices => "indices or UUIDs joined by commas, such as 0,1".into(),
+        Kind::CuMask
+            if matches!(variable.newest.reader.rule, Rule::Grammar(Grammar::ClrCuMask)) =>
+        {
+            "hex such as 0xff".into()
+        }
+        Kind::GfxVersion => "a version such as 11.0.0 for gfx1100".into(),
+        Kind::Text | Kind::Path | Kind::CuMask => accepted(variable),
+    }
+}
+
 fn accepted_number(variable: &Variable) -> String {
+    match variable.newest.unit.and_then(units::example).filter(|_| !variable.unit_changed()) {
+        Some(example) => {
+            format!("{}, or one with a unit such as {example}", plain_number(variable))
+        }
+        None => plain_number(variable),
+    }
+}
+
+fn plain_number(variable: &Variable) -> String {
     let (lowest, highest) = match &variable.newest.reader.rule {
         Rule::Integer(rule) => match rule.stored {
             Stored::I32 => (None, Some(i32::MAX.into())),
@@ -95,9 +138,6 @@ fn accepted_number(variable: &Variable) -> String {
         (None, Some(max)) => format!(" up to {max}"),
         (None, None) => String::new(),
     };
-    let Some(unit) = variable.newest.unit else { return format!("a whole number{range}") };
-    match units::example(unit).filter(|_| !variable.unit_changed()) {
-        Some(example) => format!("a number{range} ({unit}), or one with a unit such as {example}"),
-        None => format!("a whole number{range} ({unit})"),
-    }
+    let unit = variable.newest.unit.map_or(String::new(), |unit| format!(" ({unit})"));
+    format!("a whole number{range}{unit}")
 }

@@ -11,7 +11,7 @@ mod parse;
 mod read;
 mod units;
 
-pub use describe::{accepted, describe, describe_default};
+pub use describe::{accepted, accepted_literally, describe, describe_default};
 pub use parse::{Misfit, parse, parse_item};
 pub use read::{Reading, default, read, reads_as};
 

@@ -1,0 +1,96 @@
+//! Compares what a text was meant to say with what its library takes from it. Each text has at most
+//! one fault, so that it earns one finding.
+
+use crate::catalog::{Kind, Rule, Variable};
+use crate::value::{self, Misfit, Value};
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Fault {
+    Empty,
+    /// A clear value with something around it.
+    Stray {
+        stray: Stray,
+        meant: Value,
+        harmless: bool,
+    },
+    /// A clear value, spelled in a way that this reader does not take.
+    Differs(Value),
+    OutOfRange(i128),
+    Unclear(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stray {
+    CarriageReturn,
+    Quotes,
+    Comment,
+    Blanks,
+    LeadingZero,
+}
+
+impl Stray {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::CarriageReturn => {
+                "a carriage return from a Windows line end is part of the value"
+            }
+            Self::Quotes => "the quotes are part of the value",
+            Self::Comment => "the comment is part of the value",
+            Self::Blanks => "blank or invisible characters are part of the value",
+            Self::LeadingZero => "a leading 0 makes it octal",
+        }
+    }
+}
+
+pub fn diagnose(variable: &Variable, text: &str, taken: Option<&Value>) -> Option<Fault> {
+    if text.is_empty() {
+        return Some(Fault::Empty);
+    }
+    let (clean, stray) = strip(variable, text);
+    match (value::parse(variable, clean), stray) {
+        // A reader that strips quotes itself has left nothing to report.
+        (Ok(meant), Some(stray)) if taken != Some(&meant) || stray == Stray::CarriageReturn => {
+            Some(Fault::Stray { stray, harmless: taken == Some(&meant), meant })
+        }
+        (Ok(Value::Text(_)), _) if variable.kind != Kind::CuMask => None,
+        (Ok(meant), _) => (taken != Some(&meant)).then_some(Fault::Differs(meant)),
+        (Err(Misfit::OutOfRange(number)), _) => Some(Fault::OutOfRange(number)),
+        (Err(Misfit::Unclear(why)), _) => Some(Fault::Unclear(why)),
+    }
+}
+
+/// The text without what surrounds it, and the first such thing that was found.
+fn strip<'a>(variable: &Variable, text: &'a str) -> (&'a str, Option<Stray>) {
+    // In free text, blanks and a `#` may be meant, and compiler flags may be quoted.
+    let free = matches!(variable.kind, Kind::Text | Kind::Path);
+    let numeric = matches!(variable.newest.reader.rule, Rule::Integer(_));
+    let (mut clean, mut first) = (text, None);
+    let mut step = |stray, without: &dyn Fn(&'a str) -> Option<&'a str>| {
+        if let Some(shorter) = without(clean).filter(|it| it.len() < clean.len()) {
+            (clean, first) = (shorter, first.or(Some(stray)));
+        }
+    };
+    step(Stray::CarriageReturn, &|text| text.strip_suffix('\r'));
+    if !free {
+        step(Stray::Comment, &|text| Some(text.split_once(" #")?.0.trim_end()));
+        step(Stray::Blanks, &|text| Some(text.trim_matches(is_blank)));
+    }
+    step(Stray::Quotes, &|text| {
+        unquote(text).filter(|inner| variable.kind != Kind::Text || !inner.contains(' '))
+    });
+    if numeric {
+        step(Stray::LeadingZero, &|text| {
+            Some(text.trim_start_matches('0')).filter(|it| it.parse::<u64>().is_ok())
+        });
+    }
+    (clean, first)
+}
+
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')
+}
+
+fn unquote(text: &str) -> Option<&str> {
+    const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
+    text.strip_prefix(QUOTES)?.strip_suffix(QUOTES).filter(|inner| !inner.contains(QUOTES))
+}

@@ -1,0 +1,112 @@
+//! The one type behind findings in text, in JSON and in the TUI.
+
+use serde::Serialize;
+
+use crate::launch::Place;
+use crate::text::excerpt;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    pub rule: &'static str,
+    pub severity: Severity,
+    /// The variable that is lost, misread or overridden.
+    pub variable: String,
+    /// Other variables that are part of the cause.
+    pub related: Vec<String>,
+    pub scope: Option<String>,
+    pub place: Option<Place>,
+    /// What was written and what happens. Safe to show, as is the fix.
+    pub message: String,
+    pub fix: Fix,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// The library will fail, or take another value than was meant.
+    Error,
+    /// The setting has no effect, or is probably a mistake.
+    Warning,
+    /// It is right, but worth knowing.
+    Note,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    pub advice: String,
+    pub edit: Option<Edit>,
+    /// Whether nothing else can have been meant, so that the edit may be made unasked.
+    pub certain: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Edit {
+    /// Gives the finding's variable this text.
+    Write(String),
+    /// Gives the finding's variable another name, and keeps its text.
+    Rename(&'static str),
+    Remove,
+    /// Sets another variable.
+    Add {
+        name: &'static str,
+        text: String,
+    },
+}
+
+impl Finding {
+    /// The rule's name, the scope and the place are filled in by `check`.
+    pub(super) fn new(severity: Severity, variable: &str, message: String, fix: Fix) -> Self {
+        let variable = variable.into();
+        Self {
+            rule: "",
+            severity,
+            variable,
+            related: Vec::new(),
+            scope: None,
+            place: None,
+            message,
+            fix,
+        }
+    }
+
+    pub(super) fn because_of<'a>(self, names: impl IntoIterator<Item = &'a str>) -> Self {
+        Self { related: names.into_iter().map(String::from).collect(), ..self }
+    }
+
+    pub fn is_fault(&self) -> bool {
+        self.severity != Severity::Note
+    }
+}
+
+impl Severity {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        }
+    }
+}
+
+impl Fix {
+    pub(super) fn advice(advice: impl Into<String>) -> Self {
+        Self { advice: advice.into(), edit: None, certain: false }
+    }
+
+    pub(super) fn remove(advice: impl Into<String>) -> Self {
+        Self { edit: Some(Edit::Remove), ..Self::advice(advice) }
+    }
+
+    pub(super) fn write(name: &str, text: String) -> Self {
+        let advice = format!("write {name}={}", excerpt(&text));
+        Self { advice, edit: Some(Edit::Write(text)), certain: false }
+    }
+
+    pub(super) fn rename(to: &'static str) -> Self {
+        Self { edit: Some(Edit::Rename(to)), ..Self::advice(format!("use {to} instead")) }
+    }
+
+    pub(super) fn certain_if(self, certain: bool) -> Self {
+        Self { certain, ..self }
+    }
+}

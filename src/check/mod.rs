@@ -1,0 +1,120 @@
+//! Says what ROCm will do with an environment. A false alarm costs more trust than a miss, so a rule
+//! that cannot be sure says nothing, or says it in a note.
+
+mod condition;
+mod diagnosis;
+mod finding;
+mod overrides;
+mod rules;
+mod scene;
+
+use std::collections::HashSet;
+
+pub use finding::{Edit, Finding, Fix, Severity};
+pub use rules::RULES;
+use scene::Scene;
+
+use crate::catalog::{self, Release};
+use crate::launch::Launch;
+use crate::machine::topology::Topology;
+
+/// What is known beside the variables themselves.
+#[derive(Clone, Copy, Debug)]
+pub struct Context<'a> {
+    pub subject: Subject,
+    /// The release that was chosen or found. With none, the newest is assumed.
+    pub release: Option<Release>,
+    pub topology: Option<&'a Topology>,
+}
+
+/// Whose variables these are. Only an environment is sure to be meant for this machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Environment,
+    Profile,
+    File,
+}
+
+pub struct Rule {
+    /// Permanent: scripts pass it to `--ignore` and read it in JSON.
+    pub name: &'static str,
+    reach: Reach,
+    check: fn(&Scene) -> Vec<Finding>,
+}
+
+/// How much a rule must know to be right.
+#[derive(PartialEq, Eq)]
+enum Reach {
+    /// One name and its text, so it also judges what a dynamic variable may turn out to be.
+    Assignment,
+    Launch,
+}
+
+/// The findings, in the order of the file, and otherwise the worst first.
+pub fn check(launch: &Launch, context: Context) -> Vec<Finding> {
+    let mut findings = apply(launch, context, |_| true);
+    for (name, assignment) in &launch.possibilities {
+        let variables = [(name.clone(), assignment.clone())].into();
+        let alone = Launch { scope: launch.scope.clone(), variables, ..Launch::default() };
+        findings.extend(apply(&alone, context, |rule| rule.reach == Reach::Assignment));
+    }
+    findings.sort_by_key(|it| (it.place.as_ref().map(|place| place.span.start), it.severity));
+    findings
+}
+
+/// The findings that one assignment earns by itself, whatever else is set.
+pub fn check_alone(name: &str, text: &str, context: Context) -> Vec<Finding> {
+    let launch = Launch::from_states([(name.into(), crate::launch::State::Set(text.into()))]);
+    let mut findings = apply(&launch, context, |rule| rule.reach == Reach::Assignment);
+    findings.sort_by_key(|finding| finding.severity);
+    findings
+}
+
+fn apply(launch: &Launch, context: Context, wanted: impl Fn(&Rule) -> bool) -> Vec<Finding> {
+    let scene = Scene::new(launch, context);
+    let mut findings = Vec::new();
+    for rule in RULES.iter().filter(|rule| wanted(rule)) {
+        findings.extend((rule.check)(&scene).into_iter().map(|found| {
+            let written = || launch.variables.get(&found.variable)?.place.clone();
+            let place = found.place.clone().or_else(written);
+            Finding { rule: rule.name, scope: launch.scope.clone(), place, ..found }
+        }));
+    }
+    findings
+}
+
+/// Whether any finding is an error or a warning.
+pub fn has_faults<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> bool {
+    findings.into_iter().any(Finding::is_fault)
+}
+
+/// `1 error, 2 warnings`, or nothing if there are no findings.
+pub fn tally<'a>(findings: impl IntoIterator<Item = &'a Finding> + Clone) -> Option<String> {
+    let of = |severity: Severity| {
+        let number = findings.clone().into_iter().filter(|it| it.severity == severity).count();
+        (number > 0).then(|| crate::text::count(number, severity.label()))
+    };
+    let parts = [Severity::Error, Severity::Warning, Severity::Note].into_iter().filter_map(of);
+    Some(Vec::from_iter(parts).join(", ")).filter(|text| !text.is_empty())
+}
+
+/// The findings that any of these variables has a part in.
+pub fn involving<'a>(
+    findings: Vec<Finding>,
+    names: impl IntoIterator<Item = &'a String>,
+) -> Vec<Finding> {
+    let names: HashSet<_> = names.into_iter().collect();
+    let involved = |it: &Finding| {
+        names.contains(&it.variable) || it.related.iter().any(|it| names.contains(it))
+    };
+    findings.into_iter().filter(involved).collect()
+}
+
+impl Context<'_> {
+    pub fn release(&self) -> Release {
+        self.release.unwrap_or_else(catalog::newest_release)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,41 @@
+//! The library is to create a file in a folder that does not exist.
+
+use super::prelude::*;
+use std::path::Path;
+
+use crate::catalog::MissingFolder;
+use crate::files::folder_of;
+use crate::text::quoted;
+
+pub const RULE: Rule = Rule { name: "missing-folder", reach: Reach::Launch, check };
+
+fn check(scene: &Scene) -> Vec<Finding> {
+    scene.each(|given| {
+        let (Some(harm), Some(Value::Text(path)), None) = (given.variable.missing_folder, &given.taken, &given.fault)
+        else {
+            return None;
+        };
+        // The library adds to the name, so `logs/` is a file in `logs`.
+        let path = format!("{path}_");
+        let folder = folder_of(Path::new(&path));
+        let opened = given.variable.needs.iter().all(|need| scene.any_holds(need.any) != Some(false));
+        // A name with a placeholder, such as %h, is not the name that gets opened.
+        if !opened || folder.to_string_lossy().contains('%') || folder.is_dir() {
+            return None;
+        }
+        let library = given.variable.library();
+        let (severity, result) = match harm {
+            MissingFolder::Crashes => (Severity::Error, "the program crashes when it first writes there".into()),
+            MissingFolder::Fails => (Severity::Error, format!("{library} fails")),
+            MissingFolder::LosesOutput => (Severity::Warning, "the file is not written".into()),
+        };
+        // A script may create the folder first, and a relative path depends on where the job starts.
+        let severity = match scene.context.subject {
+            Subject::Profile if folder.is_absolute() => Severity::Warning,
+            _ => scene.here(severity),
+        };
+        let folder = quoted(&folder.to_string_lossy());
+        let happens = format!("names a folder that does not exist here; without it, {result}");
+        Some(given.finding(severity, happens, Fix::advice(format!("create {folder} first"))))
+    })
+}

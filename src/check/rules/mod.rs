@@ -1,0 +1,47 @@
+//! One file for each rule, and one entry for each in `docs/rules.md`.
+
+use super::Rule;
+
+/// What every rule needs.
+mod prelude {
+    pub(super) use crate::check::diagnosis::Fault;
+    pub(super) use crate::check::scene::{Given, Scene};
+    pub(super) use crate::check::{Finding, Fix, Reach, Rule, Severity, Subject};
+    pub(super) use crate::value::{Reading, Value};
+}
+
+macro_rules! rules {
+    ($($rule:ident),* $(,)?) => {
+        $(mod $rule;)*
+        pub static RULES: &[Rule] = &[$($rule::RULE),*];
+    };
+}
+
+rules![
+    misread,
+    rejected,
+    empty_value,
+    stray_characters,
+    out_of_range,
+    unfit_value,
+    missing_folder,
+    unexpanded_path,
+    near_miss,
+    retired,
+    not_in_release,
+    windows_only,
+    debug_build_only,
+    needs,
+    overridden,
+    device_list,
+    device_stacking,
+    cu_mask,
+    gfx_override,
+    no_such_gpu,
+    needless_override,
+    override_family,
+    override_hits_integrated,
+    override_node,
+    costly,
+    loads_code,
+];

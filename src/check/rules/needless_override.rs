@@ -1,0 +1,15 @@
+//! An override names the target that the GPU has anyway.
+
+use super::prelude::*;
+use crate::check::overrides::Hits;
+
+pub const RULE: Rule = Rule { name: "needless-override", reach: Reach::Launch, check };
+
+fn check(scene: &Scene) -> Vec<Finding> {
+    Hits::each(scene, |given, hits| {
+        let gpu = hits.aimed_at.first()?;
+        let needless = hits.aimed_at.iter().all(|gpu| gpu.gfx == Some(hits.gfx));
+        let happens = format!("is needless: GPU {} is {} already", gpu.index, gpu.gfx_name());
+        needless.then(|| given.finding(scene.here(Severity::Warning), happens, Fix::remove("remove it")))
+    })
+}

@@ -1,0 +1,23 @@
+//! A variable that another makes moot, as the catalogue's `overridden_by` declares.
+
+use super::prelude::*;
+use crate::catalog::Test;
+
+pub const RULE: Rule = Rule { name: "overridden", reach: Reach::Launch, check };
+
+fn check(scene: &Scene) -> Vec<Finding> {
+    scene.each(|given| {
+        let conditions = given.variable.overridden_by.iter();
+        let (condition, winner) = conditions
+            .filter(|it| given.variable.has_effect(scene.release) && scene.holds(it) == Some(true))
+            .find_map(|condition| Some((condition, scene.get(condition.name)?)))?;
+        // Setting both alike is a common way to serve several releases, or both GPU makers.
+        let alike = winner.variable.kind == given.variable.kind && winner.taken == given.taken;
+        if alike || (condition.test != Test::IsSet && given.changes_nothing()) {
+            return None;
+        }
+        let fix = Fix::remove(format!("remove it, or change {}", winner.name));
+        let happens = format!("has no effect, because {condition}");
+        Some(given.finding(Severity::Warning, happens, fix).because_of([winner.name]))
+    })
+}

@@ -1,0 +1,26 @@
+//! An override meant for a discrete GPU also falls on the integrated one beside it.
+
+use super::prelude::*;
+use crate::catalog::Stage;
+use crate::check::overrides::Hits;
+use crate::machine::visibility::Filter;
+
+pub const RULE: Rule = Rule { name: "override-hits-integrated", reach: Reach::Launch, check };
+
+fn check(scene: &Scene) -> Vec<Finding> {
+    Hits::each(scene, |given, hits| {
+        let bystander = hits.bystanders.iter().find(|gpu| gpu.gfx != Some(hits.gfx))?;
+        let discrete = hits.aimed_at.first()?;
+        let numbered = format!("{}_{}", given.name, discrete.node);
+        let hide = match Filter::of(Stage::Rocr, scene.launch) {
+            Some(filter) => format!("leave GPU {} out of {}", bystander.index, filter.variable.name),
+            None => format!("hide it with ROCR_VISIBLE_DEVICES={}", discrete.index),
+        };
+        let fix = match crate::catalog::find(&numbered).filter(|it| it.has_effect(scene.release)) {
+            Some(_) => format!("set {numbered} instead, or {hide}"),
+            None => hide,
+        };
+        let happens = format!("also applies to the integrated {}", bystander.label());
+        Some(given.finding(scene.here(Severity::Warning), happens, Fix::advice(fix)))
+    })
+}

@@ -1,0 +1,18 @@
+//! The text makes the library throw, abort or refuse to start.
+
+use super::prelude::*;
+
+
+pub const RULE: Rule = Rule { name: "rejected", reach: Reach::Assignment, check };
+
+fn check(scene: &Scene) -> Vec<Finding> {
+    scene.each(|given| {
+        let fix = match &given.fault {
+            _ if given.has_grammar() || given.reading != Reading::Fails => return None,
+            Some(Fault::Differs(meant)) => given.write(meant).certain_if(true),
+            Some(Fault::Unclear(_) | Fault::OutOfRange(_)) => given.write_accepted(),
+            _ => return None,
+        };
+        Some(given.finding(Severity::Error, given.outcome(), fix))
+    })
+}

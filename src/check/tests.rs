@@ -1,0 +1,225 @@
+use super::*;
+use crate::catalog::{Test, VARIABLES};
+use crate::grammar::gfx::Gfx;
+use crate::launch::State;
+use crate::machine::topology::Gpu;
+use crate::profile::{decode, preset::PRESETS};
+use crate::value;
+
+/// Assignments are separated by two spaces, so that a value may hold one.
+fn launch(assignments: &str) -> Launch {
+    let state = |assignment: &str| match assignment.split_once('=') {
+        Some((name, text)) => (name.to_owned(), State::Set(text.into())),
+        None => (assignment.to_owned(), State::Dynamic),
+    };
+    Launch::from_states(assignments.split("  ").map(state))
+}
+
+fn context(release: &str) -> Context<'static> {
+    Context { subject: Subject::Environment, release: release.parse().ok(), topology: None }
+}
+
+fn report(cases: &[&str], context: Context) -> String {
+    let line = |it: Finding| {
+        let certain = if it.fix.certain { " (certain)" } else { "" };
+        format!(
+            "  {}[{}] {}\n    {}{certain}\n",
+            it.severity.label(),
+            it.rule,
+            it.message,
+            it.fix.advice
+        )
+    };
+    let case = |case: &&str| {
+        let findings = check(&launch(case), context);
+        assert!(!findings.is_empty(), "{case} has no finding");
+        format!(
+            "{}\n{}",
+            crate::text::visible(case),
+            String::from_iter(findings.into_iter().map(line))
+        )
+    };
+    cases.iter().map(case).collect()
+}
+
+#[test]
+fn faults_say_what_was_written_what_happens_and_what_to_write() {
+    let cases = [
+        "AMD_LOG_LEVEL=4  AMD_LOG_MASK=0x82",
+        "AMD_LOG_LEVEL=debug  AMD_LOG_MASK=1",
+        "AMD_LOG_LEVEL=7",
+        "AMD_LOG_LEVEL=-3",
+        "AMD_LOG_LEVEL=4\r",
+        "AMD_LOG_LEVEL='2'",
+        "AMD_LOG_MASK=128",
+        "AMD_LOG_LEVEL=1  AMD_LOG_LEVEL_FILE=/no/such/folder/hip.log",
+        "AMD_LOG_LEVEL=1  AMD_LOG_LEVEL_FILE=$NO_SUCH_NAME.log",
+        "AMD_DIRECT_DISPATCH=",
+        "AMD_SERIALIZE_KERNEL=3",
+        "HIP_LAUNCH_BLOCKING=true",
+        "HIP_LAUNCH_BLOCKING=2",
+        "GPU_MAX_HW_QUEUES=many",
+        "OPENCL_USE_NC_MEMORY_POLICY=0",
+        "HSA_XNACK=true",
+        "HSA_ENABLE_SDMA=0 # copies hang",
+        "HSA_ENABLE_SDMA=0  HSA_ENABLE_PEER_SDMA=1",
+        "HSA_SCRATCH_SINGLE_LIMIT=4G",
+        "HSAKMT_DEBUG_LEVEL=1",
+        "TENSILE_DB=010",
+        "TENSILE_DB=1",
+        "TENSILE_DB2=1",
+        "NCCL_DEBUG=1",
+        "NCCL_DEBUG=INFO  NCCL_DEBUG_SUBSYS=INIT, GRAPH",
+        "NCCL_DEBUG=INFO  NCCL_DEBUG_SUBSYS=INIT,GRPAH",
+        "NCCL_BUFFSIZE=4M",
+        "MIOPEN_ENABLE_LOGGING=2",
+        "HIPCC_VERBOSE=commands",
+        "ROCBLAS_LAYER=1  ROCBLAS_LOG_BENCH_PATH=bench.txt",
+        "HIPBLASLT_LOG_LEVEL=1  HIPBLASLT_LOG_MASK=32",
+        "ROCM_VISIBLE_DEVICES=0",
+        "HCC_SERIALIZE_KERNEL=3",
+        "HIP_TRACE_API=1",
+        "ROC_ENABLE_PRE_VEGA=1",
+        "HSA_CO_DMACOPY_SIZE=4096",
+        "PAL_ALWAYS_RESIDENT=1",
+        "CPU_MEMORY_GUARD_PAGES=1",
+        "HIP_VISIBLE_DEVICES=all",
+        "HIP_VISIBLE_DEVICES=",
+        "HIP_VISIBLE_DEVICES=-1",
+        "HIP_VISIBLE_DEVICES=1, 0",
+        "HIP_VISIBLE_DEVICES=0-3",
+        "HIP_VISIBLE_DEVICES=GPU-DEADBEEF",
+        "HIP_VISIBLE_DEVICES=0  CUDA_VISIBLE_DEVICES=1",
+        "ROCR_VISIBLE_DEVICES=0,,1",
+        "ROCR_VISIBLE_DEVICES=0,0,1",
+        "ROCR_VISIBLE_DEVICES=\"0\"",
+        "ROCR_VISIBLE_DEVICES=2,3  HIP_VISIBLE_DEVICES=2,3",
+        "ROCR_VISIBLE_DEVICES=4,5  CUDA_VISIBLE_DEVICES=0,2",
+        "ROCR_VISIBLE_DEVICES=2  GPU_DEVICE_ORDINAL=2",
+        "HSA_CU_MASK=0xff",
+        "HSA_CU_MASK=0:0-3,1:0-3",
+        "HSA_CU_MASK=0:0-3;0:4",
+        "HSA_CU_MASK=0:1,,2",
+        "ROC_GLOBAL_CU_MASK=15",
+        "ROC_GLOBAL_CU_MASK=0-3",
+        "HSA_OVERRIDE_GFX_VERSION=",
+        "HSA_OVERRIDE_GFX_VERSION=gfx90a",
+        "HSA_OVERRIDE_GFX_VERSION=10.3",
+        "HSA_OVERRIDE_GFX_VERSION=10.3.0\r",
+        "HSA_OVERRIDE_GFX_VERSION=10.30.0",
+    ];
+    insta::assert_snapshot!(report(&cases, context("6.3")));
+}
+
+#[test]
+fn sound_environments_raise_no_alarm() {
+    for case in [
+        "AMD_LOG_LEVEL=4  AMD_LOG_MASK=-1",
+        "AMD_LOG_LEVEL=4  AMD_LOG_MASK=2147483647  AMD_LOG_LEVEL_FILE=\"hip.log\"",
+        "AMD_LOG_LEVEL  AMD_LOG_MASK=1",
+        "AMD_LOG_LEVEL=",
+        "HIP_FORCE_DEV_KERNARG=true  HSA_ENABLE_DEBUG=false  GPU_MAX_HW_QUEUES=010",
+        "TENSILE_DB=0xFFFF  MIOPEN_ENABLE_LOGGING=Yes  MIOPEN_FIND_MODE=fast",
+        "ROCR_VISIBLE_DEVICES=4, 5  HIP_VISIBLE_DEVICES=1,0,  CUDA_VISIBLE_DEVICES=1,0",
+        "ROCR_VISIBLE_DEVICES=0x1  GPU_DEVICE_ORDINAL=1",
+        "ROCR_VISIBLE_DEVICES  HIP_VISIBLE_DEVICES=7",
+        "ROCR_VISIBLE_DEVICES=1  HIP_VISIBLE_DEVICES  CUDA_VISIBLE_DEVICES=1",
+        "HSA_CU_MASK=0:0-31;1:0x3  ROC_GLOBAL_CU_MASK=FF",
+        "NCCL_DEBUG=info  NCCL_DEBUG_SUBSYS=ALL  NCCL_ALGO=ring;allreduce:tree  NCCL_NET_GDR_LEVEL=3",
+        "HSA_OVERRIDE_GFX_VERSION_1=9.0.10  HSA_SOMETHING_NEW=1  HIPCC_COMPILE_FLAGS_APPEND=",
+    ] {
+        let findings = check(&launch(case), context("6.3"));
+        assert!(!has_faults(&findings), "{case}: {findings:#?}");
+    }
+}
+
+#[test]
+fn the_release_decides_and_an_assumed_one_only_earns_notes() {
+    let worst =
+        |case, release| check(&launch(case), context(release)).first().map(|it| it.severity);
+    assert_eq!(worst("HSA_OVERRIDE_GFX_VERSION_1=11.0.0", "6.2"), Some(Severity::Warning));
+    assert_eq!(worst("HSA_OVERRIDE_GFX_VERSION_1=11.0.0", "6.3"), None);
+    assert_eq!(worst("ROC_ENABLE_PRE_VEGA=1", "5.7"), None);
+    assert_eq!(worst("DEBUG_CLR_DISABLE_IMAGE=1", "6.3"), Some(Severity::Warning));
+    assert_eq!(worst("DEBUG_CLR_DISABLE_IMAGE=1", "unknown"), Some(Severity::Note));
+    assert_eq!(worst("DEBUG_CLR_DISABLE_IMAGE=1", "10.1"), Some(Severity::Note));
+}
+
+#[test]
+fn known_gpus_add_findings_that_are_only_notes_for_a_profile() {
+    let gpu = |index, name, uuid: Option<&str>| Gpu {
+        index,
+        node: index + 1,
+        gfx: Gfx::meant(name),
+        compute_units: 2,
+        uuid: uuid.map(String::from),
+        accessible: true,
+    };
+    let gpus = vec![gpu(0, "gfx1101", Some("00000000deadbeef")), gpu(1, "gfx1036", None)];
+    let topology = Topology { gpus, nodes: 3, obstacles: Vec::new() };
+    let here = Context { topology: Some(&topology), ..context("6.3") };
+    let cases = [
+        "HIP_VISIBLE_DEVICES=2",
+        "ROCR_VISIBLE_DEVICES=0,GPU-deadbeef",
+        "HSA_OVERRIDE_GFX_VERSION=11.0.0",
+        "HSA_OVERRIDE_GFX_VERSION=11.0.1  ROCR_VISIBLE_DEVICES=0",
+        "HSA_OVERRIDE_GFX_VERSION=10.3.0  HIP_VISIBLE_DEVICES=0",
+        "HSA_OVERRIDE_GFX_VERSION_0=11.0.0",
+    ];
+    insta::assert_snapshot!(report(&cases, here));
+    for case in cases {
+        assert!(
+            !has_faults(&check(&launch(case), Context { subject: Subject::Profile, ..here })),
+            "{case}"
+        );
+    }
+    for case in [
+        "HSA_OVERRIDE_GFX_VERSION_1=11.0.0",
+        "HSA_OVERRIDE_GFX_VERSION=10.3.0  ROCR_VISIBLE_DEVICES=1",
+    ] {
+        assert_eq!(check(&launch(case), here), [], "{case}");
+    }
+}
+
+#[test]
+fn every_preset_passes() {
+    for (preset, release) in PRESETS.iter().flat_map(|it| [(it, "6.3"), (it, "unknown")]) {
+        let launch = decode(preset.toml).unwrap().profile.launch();
+        let findings = check(&launch, Context { subject: Subject::Profile, ..context(release) });
+        assert!(!has_faults(&findings), "{}: {findings:#?}", preset.name);
+    }
+}
+
+#[test]
+fn no_default_is_a_fault_of_its_text() {
+    let about_text = ["misread", "rejected", "out-of-range", "stray-characters"];
+    for variable in &VARIABLES {
+        let Some(text) = variable.newest.default else { continue };
+        let findings = check_alone(variable.name, text, context("unknown"));
+        assert!(findings.iter().all(|it| !about_text.contains(&it.rule)), "{findings:#?}");
+    }
+}
+
+#[test]
+fn every_relation_in_the_catalogue_can_be_decided_and_met() {
+    for variable in &VARIABLES {
+        let needed = variable.needs.iter().flat_map(|need| need.any);
+        let cautioned = variable.cautions.iter().flat_map(|caution| caution.any);
+        for condition in needed.chain(cautioned).chain(variable.overridden_by) {
+            let operand = value::parse(catalog::find(condition.name).unwrap(), condition.operand);
+            let textual = matches!(condition.test, Test::IsSet | Test::Contains);
+            assert!(textual || operand.is_ok(), "{}: {condition}", variable.name);
+        }
+        for (need, (name, typed)) in variable.needs.iter().filter_map(|it| Some((it, it.fix?))) {
+            let other = catalog::find(name).unwrap();
+            let text = value::spell(other, &value::parse(other, typed).unwrap()).unwrap();
+            let fixed = launch(&format!("{name}={text}"));
+            let holds = Scene::new(&fixed, context("unknown")).any_holds(need.any);
+            assert!(
+                holds == Some(true) || !other.has_effect(catalog::newest_release()),
+                "{}",
+                variable.name
+            );
+        }
+    }
+}
