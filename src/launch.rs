@@ -35,6 +35,12 @@ pub enum MishapKind {
     Unfit,
     /// A profile's value has no text to export.
     Unspellable,
+    /// A script assigns it, and no program receives it.
+    NotExported,
+    /// The line does not assign it at all: spaces around `=`, a BOM in front, and the like.
+    Lost,
+    /// The file's own rules change its text, or two programs would read the line differently.
+    Altered,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -59,6 +65,9 @@ pub struct Place {
     pub line: usize,
     /// The bytes to underline, as a rule from the name to the end of the value.
     pub span: Range<usize>,
+    /// The bytes that spell the whole value, quotes and all, if they are a literal that serves this
+    /// variable alone. Only these are ever rewritten.
+    pub value: Option<Range<usize>>,
 }
 
 impl Launch {

@@ -12,5 +12,6 @@ pub mod grammar;
 pub mod launch;
 pub mod machine;
 pub mod profile;
+pub mod sources;
 pub mod text;
 pub mod value;

@@ -70,7 +70,7 @@ impl Opened {
         let lines = Lines::of(&self.text);
         let place = |name: &str| {
             let span = self.decoded.spans.get(name)?.clone();
-            Some(Place { line: lines.at(span.start), span })
+            Some(Place { line: lines.at(span.start), span, value: None })
         };
         let mut launch = self.profile().launch();
         launch.variables.iter_mut().for_each(|(name, assignment)| assignment.place = place(name));
