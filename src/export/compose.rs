@@ -8,7 +8,13 @@ pub static FORMAT: Format = Format {
     summary: "a compose environment: block",
     file_name: "compose-env.yaml",
     telltales: &["compose"],
-    syntax: Syntax::Lines(Lines { comment: "#", comment_after: true, opening: Some(("environment:", "environment: {}")), set, unset: None }),
+    syntax: Syntax::Lines(Lines {
+        comment: "#",
+        comment_after: true,
+        opening: Some(("environment:", "environment: {}")),
+        set,
+        unset: None,
+    }),
 };
 
 fn set(name: &str, text: &str) -> Result<String, &'static str> {

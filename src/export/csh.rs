@@ -8,7 +8,13 @@ pub static FORMAT: Format = Format {
     summary: "csh and tcsh",
     file_name: "env.csh",
     telltales: &[".csh$", ".tcsh$"],
-    syntax: Syntax::Lines(Lines { comment: "#", comment_after: false, opening: None, set, unset: Some(|name| format!("unsetenv {name}")) }),
+    syntax: Syntax::Lines(Lines {
+        comment: "#",
+        comment_after: false,
+        opening: None,
+        set,
+        unset: Some(|name| format!("unsetenv {name}")),
+    }),
 };
 
 fn set(name: &str, text: &str) -> Result<String, &'static str> {

@@ -8,7 +8,13 @@ pub static FORMAT: Format = Format {
     summary: "ENV lines for a Dockerfile",
     file_name: "env.Dockerfile",
     telltales: &["dockerfile", "containerfile"],
-    syntax: Syntax::Lines(Lines { comment: "#", comment_after: false, opening: None, set, unset: None }),
+    syntax: Syntax::Lines(Lines {
+        comment: "#",
+        comment_after: false,
+        opening: None,
+        set,
+        unset: None,
+    }),
 };
 
 fn set(name: &str, text: &str) -> Result<String, &'static str> {

@@ -9,7 +9,13 @@ pub static FORMAT: Format = Format {
     summary: "docker run --env-file",
     file_name: "rocm.env",
     telltales: &[".env$"],
-    syntax: Syntax::Lines(Lines { comment: "#", comment_after: false, opening: None, set, unset: None }),
+    syntax: Syntax::Lines(Lines {
+        comment: "#",
+        comment_after: false,
+        opening: None,
+        set,
+        unset: None,
+    }),
 };
 
 fn set(name: &str, text: &str) -> Result<String, &'static str> {

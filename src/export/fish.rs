@@ -8,7 +8,13 @@ pub static FORMAT: Format = Format {
     summary: "the fish shell",
     file_name: "env.fish",
     telltales: &[".fish$"],
-    syntax: Syntax::Lines(Lines { comment: "#", comment_after: true, opening: None, set, unset: Some(|name| format!("set -e -g {name}; or true")) }),
+    syntax: Syntax::Lines(Lines {
+        comment: "#",
+        comment_after: true,
+        opening: None,
+        set,
+        unset: Some(|name| format!("set -e -g {name}; or true")),
+    }),
 };
 
 fn set(name: &str, text: &str) -> Result<String, &'static str> {

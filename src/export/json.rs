@@ -24,7 +24,8 @@ struct Document<'a> {
 }
 
 fn write(export: &Export, generator: Option<&str>) -> String {
-    let entries = || export.entries.iter().map(|entry| (entry.name.as_str(), entry.text.as_deref()));
+    let entries =
+        || export.entries.iter().map(|entry| (entry.name.as_str(), entry.text.as_deref()));
     crate::text::json(&Document {
         generator,
         description: &export.description,

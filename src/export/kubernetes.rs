@@ -8,7 +8,13 @@ pub static FORMAT: Format = Format {
     summary: "a Kubernetes env: block",
     file_name: "k8s-env.yaml",
     telltales: &["k8s", "kube", "deployment.y", "pod.y"],
-    syntax: Syntax::Lines(Lines { comment: "#", comment_after: true, opening: Some(("env:", "env: []")), set, unset: None }),
+    syntax: Syntax::Lines(Lines {
+        comment: "#",
+        comment_after: true,
+        opening: Some(("env:", "env: []")),
+        set,
+        unset: None,
+    }),
 };
 
 fn set(name: &str, text: &str) -> Result<String, &'static str> {

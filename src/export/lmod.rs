@@ -9,7 +9,13 @@ pub static FORMAT: Format = Format {
     summary: "a modulefile for Lmod",
     file_name: "rocm-env.lua",
     telltales: &[".lua$"],
-    syntax: Syntax::Lines(Lines { comment: "--", comment_after: true, opening: None, set, unset: Some(|name| format!("unsetenv(\"{name}\")")) }),
+    syntax: Syntax::Lines(Lines {
+        comment: "--",
+        comment_after: true,
+        opening: None,
+        set,
+        unset: Some(|name| format!("unsetenv(\"{name}\")")),
+    }),
 };
 
 fn set(name: &str, text: &str) -> Result<String, &'static str> {

@@ -9,7 +9,13 @@ pub static FORMAT: Format = Format {
     summary: "PowerShell",
     file_name: "env.ps1",
     telltales: &[".ps1$"],
-    syntax: Syntax::Lines(Lines { comment: "#", comment_after: true, opening: None, set, unset: Some(|name| format!("$env:{name} = $null")) }),
+    syntax: Syntax::Lines(Lines {
+        comment: "#",
+        comment_after: true,
+        opening: None,
+        set,
+        unset: Some(|name| format!("$env:{name} = $null")),
+    }),
 };
 
 fn set(name: &str, text: &str) -> Result<String, &'static str> {

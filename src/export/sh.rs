@@ -7,7 +7,13 @@ pub static FORMAT: Format = Format {
     summary: "sh, bash and zsh",
     file_name: "env.sh",
     telltales: &[".sh$", ".bash$", ".zsh$", ".sbatch$", ".envrc$"],
-    syntax: Syntax::Lines(Lines { comment: "#", comment_after: true, opening: None, set, unset: Some(|name| format!("unset -v {name}")) }),
+    syntax: Syntax::Lines(Lines {
+        comment: "#",
+        comment_after: true,
+        opening: None,
+        set,
+        unset: Some(|name| format!("unset -v {name}")),
+    }),
 };
 
 fn set(name: &str, text: &str) -> Result<String, &'static str> {

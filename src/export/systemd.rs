@@ -8,11 +8,18 @@ pub static FORMAT: Format = Format {
     summary: "a systemd drop-in",
     file_name: "rocm.conf",
     telltales: &[".conf$", ".service$"],
-    syntax: Syntax::Lines(Lines { comment: "#", comment_after: false, opening: Some(("[Service]", "[Service]")), set, unset: Some(|name| format!("UnsetEnvironment={name}")) }),
+    syntax: Syntax::Lines(Lines {
+        comment: "#",
+        comment_after: false,
+        opening: Some(("[Service]", "[Service]")),
+        set,
+        unset: Some(|name| format!("UnsetEnvironment={name}")),
+    }),
 };
 
 fn set(name: &str, text: &str) -> Result<String, &'static str> {
-    let non_character = |c: char| matches!(c, '\u{fdd0}'..='\u{fdef}') || u32::from(c) & 0xfffe == 0xfffe;
+    let non_character =
+        |c: char| matches!(c, '\u{fdd0}'..='\u{fdef}') || u32::from(c) & 0xfffe == 0xfffe;
     if text.contains(non_character) {
         return Err("systemd drops a line that holds a Unicode non-character");
     }

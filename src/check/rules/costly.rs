@@ -7,12 +7,18 @@ pub const RULE: Rule = Rule { name: "costly", reach: Reach::Assignment, check };
 
 fn check(scene: &Scene) -> Vec<Finding> {
     scene.each(|given| {
-        let cautions = given.variable.cautions.iter().filter(|_| given.variable.has_effect(scene.release));
-        let caution = cautions.into_iter().find(|caution| scene.any_holds(caution.any) == Some(true))?;
+        let cautions =
+            given.variable.cautions.iter().filter(|_| given.variable.has_effect(scene.release));
+        let caution =
+            cautions.into_iter().find(|caution| scene.any_holds(caution.any) == Some(true))?;
         let (effect, advice) = match caution.effect {
             Effect::Slow => ("slows the run", "remove it before you measure speed"),
             Effect::Invalid => ("makes results invalid", "remove it before you trust a result"),
         };
-        Some(given.finding(Severity::Note, format!("{effect}. {}", caution.text), Fix::advice(advice)))
+        Some(given.finding(
+            Severity::Note,
+            format!("{effect}. {}", caution.text),
+            Fix::advice(advice),
+        ))
     })
 }

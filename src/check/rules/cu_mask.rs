@@ -27,7 +27,9 @@ fn rocr(given: &Given) -> Option<Finding> {
 
 fn clr(given: &Given) -> Option<Finding> {
     let (cause, fix) = match given.fault.as_ref()? {
-        Fault::Differs(meant) => ("the mask is always hex".into(), given.write(meant).certain_if(true)),
+        Fault::Differs(meant) => {
+            ("the mask is always hex".into(), given.write(meant).certain_if(true))
+        }
         Fault::Unclear(why) => (why.clone(), given.write_accepted()),
         _ => return None,
     };

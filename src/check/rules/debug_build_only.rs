@@ -7,8 +7,10 @@ pub const RULE: Rule = Rule { name: "debug-build-only", reach: Reach::Assignment
 
 fn check(scene: &Scene) -> Vec<Finding> {
     scene.each_name(|name| {
-        let variable = catalog::find(name).filter(|it| it.status == Some(Status::DebugBuildOnly))?;
-        let message = format!("{name} has no effect: only a debug build of {} reads it", variable.library());
+        let variable =
+            catalog::find(name).filter(|it| it.status == Some(Status::DebugBuildOnly))?;
+        let message =
+            format!("{name} has no effect: only a debug build of {} reads it", variable.library());
         Some(Finding::new(Severity::Warning, name, message, Fix::remove("remove it")))
     })
 }

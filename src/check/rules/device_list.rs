@@ -15,7 +15,9 @@ fn check(scene: &Scene) -> Vec<Finding> {
         let list = Filter::new(given.variable, given.text).list;
         let stop = list.stop?;
         let cause = match &stop {
-            Stop::NotADevice(item) => format!("{} stops at {}", given.variable.library(), quoted(item)),
+            Stop::NotADevice(item) => {
+                format!("{} stops at {}", given.variable.library(), quoted(item))
+            }
             Stop::Repeat(device) => format!("ROCr stops at the second {device}"),
             Stop::Throws => "it has an empty item".into(),
         };
@@ -27,7 +29,9 @@ fn check(scene: &Scene) -> Vec<Finding> {
             // Nothing that was meant comes after the stop.
             None | Some(Fault::Stray { .. }) => return None,
             // A repeat may be a slip for another GPU.
-            Some(Fault::Differs(meant)) => given.write(meant).certain_if(!matches!(stop, Stop::Repeat(_))),
+            Some(Fault::Differs(meant)) => {
+                given.write(meant).certain_if(!matches!(stop, Stop::Repeat(_)))
+            }
             _ => given.write_accepted(),
         };
         if given.text.trim().eq_ignore_ascii_case("all") {

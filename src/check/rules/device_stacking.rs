@@ -12,7 +12,9 @@ pub const RULE: Rule = Rule { name: "device-stacking", reach: Reach::Launch, che
 fn check(scene: &Scene) -> Vec<Finding> {
     let Some(rocr) = Filter::of(Stage::Rocr, scene.launch) else { return Vec::new() };
     // A faulty first list has its own finding, and mending it may mend this.
-    if scene.get(rocr.variable.name).is_some_and(|given| given.fault.is_some() && rocr.list.stop.is_some())
+    if scene
+        .get(rocr.variable.name)
+        .is_some_and(|given| given.fault.is_some() && rocr.list.stop.is_some())
         || rocr.list.devices.is_empty()
     {
         return Vec::new();
@@ -20,13 +22,16 @@ fn check(scene: &Scene) -> Vec<Finding> {
     // Slurm copies its list into OpenCL's variable, which HIP programs never read.
     [(Stage::Hip, Severity::Error), (Stage::Opencl, Severity::Note)]
         .into_iter()
-        .filter_map(|(stage, severity)| overreach(scene, &rocr, &Filter::of(stage, scene.launch)?, severity))
+        .filter_map(|(stage, severity)| {
+            overreach(scene, &rocr, &Filter::of(stage, scene.launch)?, severity)
+        })
         .collect()
 }
 
 fn overreach(scene: &Scene, rocr: &Filter, later: &Filter, severity: Severity) -> Option<Finding> {
     let (given, left) = (scene.get(later.variable.name)?, &rocr.list.devices);
-    let beyond = |device: &Device| matches!(device, Device::Index(index) if *index as usize >= left.len());
+    let beyond =
+        |device: &Device| matches!(device, Device::Index(index) if *index as usize >= left.len());
     let kept = later.list.devices.iter().position(beyond)?;
     let loses = match (kept, later.variable.stage) {
         (0, Some(Stage::Opencl)) => "leaves OpenCL no GPU".into(),
@@ -34,9 +39,12 @@ fn overreach(scene: &Scene, rocr: &Filter, later: &Filter, severity: Severity) -
         _ => format!("ends at {}", later.list.devices[kept]),
     };
     let first = rocr.variable.name;
-    let happens = format!("{loses}: {first} leaves {}, numbered again from 0", count(left.len(), "GPU"));
-    let renumbered = |device| left.iter().take(devices::MOST_DEVICES as usize).position(|it| it == device);
-    let same_gpus = later.list.devices.iter().map(|it| renumbered(it).map(|at| Device::Index(at as u32)));
+    let happens =
+        format!("{loses}: {first} leaves {}, numbered again from 0", count(left.len(), "GPU"));
+    let renumbered =
+        |device| left.iter().take(devices::MOST_DEVICES as usize).position(|it| it == device);
+    let same_gpus =
+        later.list.devices.iter().map(|it| renumbered(it).map(|at| Device::Index(at as u32)));
     let fix = match same_gpus.collect::<Option<Vec<_>>>() {
         Some(list) => Fix::write(given.name, devices::spell(&list)),
         None => Fix::remove(format!("use indices below {}, or set only {first}", left.len())),

@@ -9,13 +9,16 @@ fn check(scene: &Scene) -> Vec<Finding> {
     scene.each(|given| {
         let variable = given.variable;
         // No flags is a fair value for text, and so is no path for a build to look in.
-        let harmless = variable.kind == Kind::Text || (variable.kind == Kind::Path && variable.phase != Phase::Run);
+        let harmless = variable.kind == Kind::Text
+            || (variable.kind == Kind::Path && variable.phase != Phase::Run);
         let (severity, happens) = match &given.reading {
             _ if given.fault != Some(Fault::Empty) => return None,
             Reading::Fails => (Severity::Error, given.outcome()),
             _ if harmless => return None,
             _ if given.changes_nothing() => (Severity::Note, "acts as if it were unset".into()),
-            Reading::Value(Value::Text(_)) => (Severity::Warning, "is used as a path, not as unset".into()),
+            Reading::Value(Value::Text(_)) => {
+                (Severity::Warning, "is used as a path, not as unset".into())
+            }
             _ => (Severity::Warning, format!("is not the same as unset: it {}", given.outcome())),
         };
         let advice = match variable.kind {

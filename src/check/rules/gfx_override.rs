@@ -15,13 +15,18 @@ fn check(scene: &Scene) -> Vec<Finding> {
 }
 
 fn malformed(given: &Given) -> Finding {
-    let padded = |zeros| Gfx::read(&format!("{}{zeros}", given.text)).filter(|gfx| gfx.target().is_some());
+    let padded =
+        |zeros| Gfx::read(&format!("{}{zeros}", given.text)).filter(|gfx| gfx.target().is_some());
     let fix = match (&given.fault, padded(".0").or_else(|| padded(".0.0"))) {
         (Some(Fault::Differs(meant)), _) => given.write(meant).certain_if(true),
         (_, Some(likely)) => given.write(&Value::Gfx(likely)),
         _ => given.write_accepted(),
     };
-    given.finding(Severity::Error, format!("{}: it must be three decimal numbers", given.outcome()), fix)
+    given.finding(
+        Severity::Error,
+        format!("{}: it must be three decimal numbers", given.outcome()),
+        fix,
+    )
 }
 
 fn unknown(scene: &Scene, given: &Given, gfx: Gfx) -> Option<Finding> {
@@ -33,9 +38,13 @@ fn unknown(scene: &Scene, given: &Given, gfx: Gfx) -> Option<Finding> {
         true => (Severity::Note, "may not know"),
         false => (Severity::Warning, "does not know"),
     };
-    let happens = format!("names a target that ROCm {} {knows}, and ROCr drops such a GPU", scene.release);
+    let happens =
+        format!("names a target that ROCm {} {knows}, and ROCr drops such a GPU", scene.release);
     // 10.30.0 is gfx1030 with the dots astray.
-    let fix = Gfx::meant(given.text.replace('.', "").get(..4).unwrap_or("")).filter(|it| *it != gfx);
-    let fix = fix.map_or(Fix::advice("write a supported target of the same family"), |it| given.write(&Value::Gfx(it)));
+    let fix =
+        Gfx::meant(given.text.replace('.', "").get(..4).unwrap_or("")).filter(|it| *it != gfx);
+    let fix = fix.map_or(Fix::advice("write a supported target of the same family"), |it| {
+        given.write(&Value::Gfx(it))
+    });
     Some(given.finding(severity, happens, fix))
 }

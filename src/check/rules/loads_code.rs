@@ -9,8 +9,17 @@ pub const RULE: Rule = Rule { name: "loads-code", reach: Reach::Launch, check };
 fn check(scene: &Scene) -> Vec<Finding> {
     scene.each_name(|name| {
         let text = scene.launch.text(name).filter(|_| scene.context.subject == Subject::Profile)?;
-        let loads = CODE_LOADERS.contains(&name) || catalog::find(name).is_some_and(|it| it.loads_code);
-        let message = || format!("{name}={} chooses code that runs when this profile is used", excerpt(text));
-        loads.then(|| Finding::new(Severity::Note, name, message(), Fix::advice("use it only if you trust that code")))
+        let loads =
+            CODE_LOADERS.contains(&name) || catalog::find(name).is_some_and(|it| it.loads_code);
+        let message =
+            || format!("{name}={} chooses code that runs when this profile is used", excerpt(text));
+        loads.then(|| {
+            Finding::new(
+                Severity::Note,
+                name,
+                message(),
+                Fix::advice("use it only if you trust that code"),
+            )
+        })
     })
 }

@@ -2,14 +2,15 @@
 
 use super::prelude::*;
 
-
 pub const RULE: Rule = Rule { name: "misread", reach: Reach::Assignment, check };
 
 fn check(scene: &Scene) -> Vec<Finding> {
     scene.each(|given| {
         let (cause, fix) = match &given.fault {
             _ if given.has_grammar() || given.reading == Reading::Fails => return None,
-            Some(Fault::Differs(meant)) => (given.was_meant(meant), given.write(meant).certain_if(true)),
+            Some(Fault::Differs(meant)) => {
+                (given.was_meant(meant), given.write(meant).certain_if(true))
+            }
             Some(Fault::Unclear(why)) => (why.clone(), given.write_accepted()),
             _ => return None,
         };

@@ -11,21 +11,25 @@ pub const RULE: Rule = Rule { name: "missing-folder", reach: Reach::Launch, chec
 
 fn check(scene: &Scene) -> Vec<Finding> {
     scene.each(|given| {
-        let (Some(harm), Some(Value::Text(path)), None) = (given.variable.missing_folder, &given.taken, &given.fault)
+        let (Some(harm), Some(Value::Text(path)), None) =
+            (given.variable.missing_folder, &given.taken, &given.fault)
         else {
             return None;
         };
         // The library adds to the name, so `logs/` is a file in `logs`.
         let path = format!("{path}_");
         let folder = folder_of(Path::new(&path));
-        let opened = given.variable.needs.iter().all(|need| scene.any_holds(need.any) != Some(false));
+        let opened =
+            given.variable.needs.iter().all(|need| scene.any_holds(need.any) != Some(false));
         // A name with a placeholder, such as %h, is not the name that gets opened.
         if !opened || folder.to_string_lossy().contains('%') || folder.is_dir() {
             return None;
         }
         let library = given.variable.library();
         let (severity, result) = match harm {
-            MissingFolder::Crashes => (Severity::Error, "the program crashes when it first writes there".into()),
+            MissingFolder::Crashes => {
+                (Severity::Error, "the program crashes when it first writes there".into())
+            }
             MissingFolder::Fails => (Severity::Error, format!("{library} fails")),
             MissingFolder::LosesOutput => (Severity::Warning, "the file is not written".into()),
         };

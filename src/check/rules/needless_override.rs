@@ -10,6 +10,8 @@ fn check(scene: &Scene) -> Vec<Finding> {
         let gpu = hits.aimed_at.first()?;
         let needless = hits.aimed_at.iter().all(|gpu| gpu.gfx == Some(hits.gfx));
         let happens = format!("is needless: GPU {} is {} already", gpu.index, gpu.gfx_name());
-        needless.then(|| given.finding(scene.here(Severity::Warning), happens, Fix::remove("remove it")))
+        needless.then(|| {
+            given.finding(scene.here(Severity::Warning), happens, Fix::remove("remove it"))
+        })
     })
 }

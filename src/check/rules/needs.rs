@@ -14,22 +14,35 @@ fn check(scene: &Scene) -> Vec<Finding> {
             return None;
         }
         // If the other variable is misread, mending that is the fix, and it has its own finding.
-        let misread = |it: &Condition| scene.get(it.name).is_some_and(|other| other.fault.is_some());
-        let unmet = |need: &&Need| scene.any_holds(need.any) == Some(false) && !need.any.iter().any(misread);
+        let misread =
+            |it: &Condition| scene.get(it.name).is_some_and(|other| other.fault.is_some());
+        let unmet = |need: &&Need| {
+            scene.any_holds(need.any) == Some(false) && !need.any.iter().any(misread)
+        };
         let need = variable.needs.iter().find(unmet)?;
         let message = format!("{name} has no effect unless {}", Condition::any_label(need.any));
         let fix = meet(scene, need).unwrap_or_else(|| Fix::remove("set that too, or remove this"));
-        Some(Finding::new(Severity::Warning, name, message, fix).because_of(need.any.iter().map(|it| it.name)))
+        Some(
+            Finding::new(Severity::Warning, name, message, fix)
+                .because_of(need.any.iter().map(|it| it.name)),
+        )
     })
 }
 
 fn meet(scene: &Scene, need: &Need) -> Option<Fix> {
     let (name, typed) = need.fix?;
     let other = catalog::find(name)?;
-    let value = match (value::parse(other, typed).ok()?, scene.get(name).and_then(|it| it.taken.as_ref())) {
+    let value = match (
+        value::parse(other, typed).ok()?,
+        scene.get(name).and_then(|it| it.taken.as_ref()),
+    ) {
         (Value::Mask(wanted), Some(Value::Mask(present))) => Value::Mask(wanted | present),
         (value, _) => value,
     };
     let text = value::spell(other, &value)?;
-    Some(Fix { advice: format!("also set {name}={text}"), edit: Some(Edit::Add { name, text }), certain: false })
+    Some(Fix {
+        advice: format!("also set {name}={text}"),
+        edit: Some(Edit::Add { name, text }),
+        certain: false,
+    })
 }

@@ -10,24 +10,36 @@ pub const RULE: Rule = Rule { name: "no-such-gpu", reach: Reach::Launch, check }
 
 fn check(scene: &Scene) -> Vec<Finding> {
     let seen = scene.gpus();
-    let listed_by_rocr = Filter::of(Stage::Rocr, scene.launch).map_or(usize::MAX, |it| it.list.devices.len());
+    let listed_by_rocr =
+        Filter::of(Stage::Rocr, scene.launch).map_or(usize::MAX, |it| it.list.devices.len());
     let missing = |(stage, severity)| {
         let (filter, offered) = (Filter::of(stage, scene.launch)?, offered(stage, &seen));
         let given = scene.get(filter.variable.name).filter(|_| !offered.is_empty())?;
         let (picked, missing) = filter.pick(&offered);
         let why = match missing? {
             // That is for `device-stacking`, which needs no GPUs to see it.
-            Device::Index(index) if stage != Stage::Rocr && *index as usize >= listed_by_rocr => return None,
-            Device::Index(index) => format!("there is no GPU {index} among the {} here", offered.len()),
+            Device::Index(index) if stage != Stage::Rocr && *index as usize >= listed_by_rocr => {
+                return None;
+            }
+            Device::Index(index) => {
+                format!("there is no GPU {index} among the {} here", offered.len())
+            }
             uuid => format!("{uuid} is not the start of exactly one GPU's UUID here"),
         };
         let happens = match picked.len() {
             0 => format!("leaves no GPU: {why}"),
             kept => format!("ends after {}: {why}", count(kept, "GPU")),
         };
-        let fix = Fix::advice(format!("use indices from 0 to {}; `rocm-envtui doctor` lists the GPUs", offered.len() - 1));
+        let fix = Fix::advice(format!(
+            "use indices from 0 to {}; `rocm-envtui doctor` lists the GPUs",
+            offered.len() - 1
+        ));
         Some(given.finding(scene.here(severity), happens, fix))
     };
-    let stages = [(Stage::Rocr, Severity::Error), (Stage::Hip, Severity::Error), (Stage::Opencl, Severity::Note)];
+    let stages = [
+        (Stage::Rocr, Severity::Error),
+        (Stage::Hip, Severity::Error),
+        (Stage::Opencl, Severity::Note),
+    ];
     stages.into_iter().filter_map(missing).collect()
 }

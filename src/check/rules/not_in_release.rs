@@ -9,14 +9,27 @@ pub const RULE: Rule = Rule { name: "not-in-release", reach: Reach::Assignment, 
 fn check(scene: &Scene) -> Vec<Finding> {
     let mut findings = scene.each_name(|name| {
         let variable = catalog::find(name).filter(|variable| variable.status.is_none())?;
-        let Position::Before(first) = variable.releases.position(scene.release) else { return None };
+        let Position::Before(first) = variable.releases.position(scene.release) else {
+            return None;
+        };
         let release = scene.release;
         let message = match first {
-            Mark::Exact(first) => format!("{name} is not read by ROCm {release}: it came in {first}"),
-            Mark::Inferred(first) => format!("{name} may not be read by ROCm {release}: it came in about {first}"),
-            Mark::Dev => format!("{name} may not be read by ROCm {release}: it was seen only in development sources"),
+            Mark::Exact(first) => {
+                format!("{name} is not read by ROCm {release}: it came in {first}")
+            }
+            Mark::Inferred(first) => {
+                format!("{name} may not be read by ROCm {release}: it came in about {first}")
+            }
+            Mark::Dev => format!(
+                "{name} may not be read by ROCm {release}: it was seen only in development sources"
+            ),
         };
-        Some(Finding::new(severity(scene, first), name, message, Fix::remove("remove it, or use a newer ROCm")))
+        Some(Finding::new(
+            severity(scene, first),
+            name,
+            message,
+            Fix::remove("remove it, or use a newer ROCm"),
+        ))
     });
     findings.extend(scene.each(|given| missing_items(scene, given)));
     findings
@@ -33,15 +46,16 @@ fn severity(scene: &Scene, mark: Mark) -> Severity {
 
 fn missing_items(scene: &Scene, given: &Given) -> Option<Finding> {
     let variable = given.variable;
-    let chosen: Vec<&Item> = match given.taken.as_ref().filter(|_| variable.has_effect(scene.release))? {
-        Value::Choice(item) => vec![item],
-        Value::Words { except: false, words } => words.clone(),
-        // A mask with every bit set asks for whatever there is.
-        Value::Mask(bits) if bits & variable.named_bits() != variable.named_bits() => {
-            variable.items.iter().filter(|item| bits & item.bit() != 0).collect()
-        }
-        _ => return None,
-    };
+    let chosen: Vec<&Item> =
+        match given.taken.as_ref().filter(|_| variable.has_effect(scene.release))? {
+            Value::Choice(item) => vec![item],
+            Value::Words { except: false, words } => words.clone(),
+            // A mask with every bit set asks for whatever there is.
+            Value::Mask(bits) if bits & variable.named_bits() != variable.named_bits() => {
+                variable.items.iter().filter(|item| bits & item.bit() != 0).collect()
+            }
+            _ => return None,
+        };
     let absence = |item: &&'static Item| match item.releases.position(scene.release) {
         Position::Before(mark) | Position::After(mark) => Some((item.name, mark)),
         Position::Within => None,
@@ -50,6 +64,11 @@ fn missing_items(scene: &Scene, given: &Given) -> Option<Finding> {
     let all_lost = names.len() == chosen.len() && variable.outside != Outside::Saturates;
     let severity = if all_lost { severity(scene, *marks.first()?) } else { Severity::Note };
     let lacks = if matches!(marks.first()?, Mark::Exact(_)) { "lacks" } else { "may lack" };
-    let happens = format!("asks for {}, which ROCm {} {lacks}", series(names, "and"), scene.release);
-    Some(given.finding(severity, happens, Fix::advice("leave it out, or use a release that has it")))
+    let happens =
+        format!("asks for {}, which ROCm {} {lacks}", series(names, "and"), scene.release);
+    Some(given.finding(
+        severity,
+        happens,
+        Fix::advice("leave it out, or use a release that has it"),
+    ))
 }

@@ -10,7 +10,9 @@ fn check(scene: &Scene) -> Vec<Finding> {
         let (severity, happens) = match (&given.fault, &given.reading) {
             (_, Reading::Fails) => return None,
             (Some(Fault::OutOfRange(number)), _) => beyond(given, *number),
-            (None, Reading::Value(Value::Mask(bits))) if *bits != 0 && bits & given.variable.named_bits() == 0 => {
+            (None, Reading::Value(Value::Mask(bits)))
+                if *bits != 0 && bits & given.variable.named_bits() == 0 =>
+            {
                 (Severity::Warning, "sets no bit that has a known meaning".into())
             }
             _ => return None,
@@ -23,7 +25,9 @@ fn beyond(given: &Given, number: i128) -> (Severity, String) {
     let as_written = given.reading == Reading::Value(Value::Number(number));
     let saturates = given.variable.outside == Outside::Saturates && number > 0;
     match &given.reading {
-        Reading::Value(Value::Switch(true)) => (Severity::Note, "is read as on, as 1 would be".into()),
+        Reading::Value(Value::Switch(true)) => {
+            (Severity::Note, "is read as on, as 1 would be".into())
+        }
         _ if saturates && (as_written || given.reading == Reading::Ignored) => {
             (Severity::Note, "is beyond the range, and acts as the nearest end of it".into())
         }

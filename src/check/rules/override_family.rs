@@ -7,13 +7,17 @@ pub const RULE: Rule = Rule { name: "override-family", reach: Reach::Launch, che
 
 fn check(scene: &Scene) -> Vec<Finding> {
     Hits::each(scene, |given, hits| {
-        let gpu = hits.aimed_at.iter().find(|gpu| gpu.gfx.is_some_and(|own| own.major != hits.gfx.major))?;
+        let gpu = hits
+            .aimed_at
+            .iter()
+            .find(|gpu| gpu.gfx.is_some_and(|own| own.major != hits.gfx.major))?;
         let happens = format!(
             "makes {} run code for {}, another family, which can hang or crash it",
             gpu.label(),
             hits.gfx.name()
         );
-        let fix = Fix::remove(format!("remove it, or use a version that starts with {}", gpu.gfx?.major));
+        let fix =
+            Fix::remove(format!("remove it, or use a version that starts with {}", gpu.gfx?.major));
         Some(given.finding(scene.here(Severity::Error), happens, fix))
     })
 }

@@ -13,7 +13,9 @@ fn check(scene: &Scene) -> Vec<Finding> {
         let discrete = hits.aimed_at.first()?;
         let numbered = format!("{}_{}", given.name, discrete.node);
         let hide = match Filter::of(Stage::Rocr, scene.launch) {
-            Some(filter) => format!("leave GPU {} out of {}", bystander.index, filter.variable.name),
+            Some(filter) => {
+                format!("leave GPU {} out of {}", bystander.index, filter.variable.name)
+            }
             None => format!("hide it with ROCR_VISIBLE_DEVICES={}", discrete.index),
         };
         let fix = match crate::catalog::find(&numbered).filter(|it| it.has_effect(scene.release)) {

@@ -7,7 +7,9 @@ use crate::text::series;
 pub const RULE: Rule = Rule { name: "override-node", reach: Reach::Launch, check };
 
 fn check(scene: &Scene) -> Vec<Finding> {
-    let Some(topology) = scene.context.topology.filter(|it| !it.gpus.is_empty()) else { return Vec::new() };
+    let Some(topology) = scene.context.topology.filter(|it| !it.gpus.is_empty()) else {
+        return Vec::new();
+    };
     let stray = |(name, node, _): (&str, Option<u32>, &str)| {
         let node = node.filter(|&node| topology.gpus.iter().all(|gpu| gpu.node != node))?;
         let what = if node < topology.nodes { "is a CPU" } else { "does not exist" };

@@ -2,7 +2,6 @@
 
 use super::prelude::*;
 
-
 pub const RULE: Rule = Rule { name: "rejected", reach: Reach::Assignment, check };
 
 fn check(scene: &Scene) -> Vec<Finding> {

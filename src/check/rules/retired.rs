@@ -8,8 +8,11 @@ pub const RULE: Rule = Rule { name: "retired", reach: Reach::Assignment, check }
 fn check(scene: &Scene) -> Vec<Finding> {
     scene.each_name(|name| {
         let variable = catalog::find(name)?;
-        let (severity, message) = match (variable.releases.position(scene.release), variable.status) {
-            (Position::After(Mark::Exact(last)), _) => (Severity::Warning, format!("has not been read since ROCm {last}")),
+        let (severity, message) = match (variable.releases.position(scene.release), variable.status)
+        {
+            (Position::After(Mark::Exact(last)), _) => {
+                (Severity::Warning, format!("has not been read since ROCm {last}"))
+            }
             (_, Some(Status::Unread)) => (Severity::Warning, "is no longer read".into()),
             (Position::After(Mark::Inferred(last)), _) => {
                 // We have seen no release after the newest, so there the end is only a guess.

@@ -20,6 +20,10 @@ fn check(scene: &Scene) -> Vec<Finding> {
             true => format!("is read as meant, although {}", stray.label()),
             false => format!("{}: {}", given.outcome(), stray.label()),
         };
-        Some(given.finding(severity, happens, given.write(meant).certain_if(!doubtful && !harmless)))
+        Some(given.finding(
+            severity,
+            happens,
+            given.write(meant).certain_if(!doubtful && !harmless),
+        ))
     })
 }

@@ -15,7 +15,8 @@ fn check(scene: &Scene) -> Vec<Finding> {
             Some(variable) => variable.kind == Kind::Path,
             None => scene.context.subject == Subject::Profile && name.ends_with("PATH"),
         };
-        let starts_a_name = |rest: &str| rest.starts_with(|c: char| c.is_ascii_alphabetic() || "_{".contains(c));
+        let starts_a_name =
+            |rest: &str| rest.starts_with(|c: char| c.is_ascii_alphabetic() || "_{".contains(c));
         if !is_path || !(text.starts_with('~') || text.split('$').skip(1).any(starts_a_name)) {
             return None;
         }
@@ -27,7 +28,8 @@ fn check(scene: &Scene) -> Vec<Finding> {
             expanded if ours && !expanded.contains(['$', '~']) => Fix::write(name, expanded.into()),
             _ => Fix::advice("write the path in full"),
         };
-        let message = format!("{name}={} is used as it stands: nothing expands ~ or $NAME", excerpt(text));
+        let message =
+            format!("{name}={} is used as it stands: nothing expands ~ or $NAME", excerpt(text));
         Some(Finding::new(Severity::Warning, name, message, fix))
     })
 }

@@ -9,7 +9,8 @@ fn check(scene: &Scene) -> Vec<Finding> {
     scene.each_name(|name| {
         let variable = catalog::find(name).filter(|it| it.status == Some(Status::WindowsOnly))?;
         // Build tools other than ROCm's read names such as HIP_DIR on Linux too.
-        let severity = if variable.phase == Phase::Run { Severity::Warning } else { Severity::Note };
+        let severity =
+            if variable.phase == Phase::Run { Severity::Warning } else { Severity::Note };
         let message = format!("{name} has no effect on Linux: ROCm uses it only on Windows");
         Some(Finding::new(severity, name, message, Fix::remove("remove it")))
     })
