@@ -6,6 +6,8 @@
 
 pub mod catalog;
 pub mod check;
+pub mod cli;
+pub mod details;
 pub mod export;
 pub mod files;
 pub mod grammar;

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use unicode_width::UnicodeWidthChar;
+
 /// Text with every character that could move the cursor, or hide itself, written as an escape.
 pub fn visible(text: &str) -> Cow<'_, str> {
     if !text.chars().any(is_hidden) {
@@ -21,14 +23,35 @@ fn is_hidden(c: char) -> bool {
 pub fn json(value: &impl serde::Serialize) -> String {
     // Serialising fails only on maps whose keys are not strings, and we have none.
     let json = serde_json::to_string_pretty(value).unwrap_or_default();
-    let mut safe = String::with_capacity(json.len() + 1);
-    for c in json.chars().chain(['\n']) {
+    json.lines().map(|line| escaped(line) + "\n").collect()
+}
+
+/// Like [`visible`], with the escapes that JSON and TOML read back.
+pub fn escaped(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len() + 1);
+    for c in text.chars() {
         match c {
-            _ if c != '\n' && is_hidden(c) => safe += &format!("\\u{:04x}", u32::from(c)),
+            _ if is_hidden(c) => safe += &format!("\\u{:04x}", u32::from(c)),
             _ => safe.push(c),
         }
     }
     safe
+}
+
+/// Text that fits in so many columns, with `…` in place of the rest.
+pub fn cut(text: &str, columns: usize) -> Cow<'_, str> {
+    let mut used = 0;
+    let mut end = 0;
+    for (at, c) in text.char_indices() {
+        if used < columns {
+            end = at;
+        }
+        used += c.width().unwrap_or(0);
+        if used > columns {
+            return if columns == 0 { "".into() } else { format!("{}…", &text[..end]).into() };
+        }
+    }
+    text.into()
 }
 
 /// A value as a message quotes it: visible, marked off, and short.
@@ -87,6 +110,14 @@ mod tests {
     #[test]
     fn long_values_are_cut_between_characters() {
         assert_eq!(excerpt(&"日".repeat(200)), format!("{}…", "日".repeat(80)));
+    }
+
+    #[test]
+    fn cut_text_never_passes_its_columns() {
+        assert_eq!(cut("abcd", 4), "abcd");
+        assert_eq!(cut("abcde", 4), "abc…");
+        assert_eq!(cut("日本語", 4), "日…");
+        assert_eq!(cut("a", 0), "");
     }
 
     #[test]

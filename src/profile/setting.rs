@@ -28,6 +28,8 @@ pub enum Setting {
 pub enum Refused {
     #[error("{} is not a variable name: use letters, digits and _, and no digit first", quoted(.0))]
     BadName(String),
+    #[error("put a number in place of <N> in {0}")]
+    Family(String),
     #[error("ROCm does not read {name}; did you mean {real}?")]
     NearMiss { name: String, real: &'static str },
     #[error("{name}={}: {why}. It takes {accepted}", excerpt(typed))]
@@ -55,6 +57,9 @@ impl Setting {
 
     /// Refuses a name that no shell can hold, or that is a slip for a real one.
     pub fn check_name(name: &str) -> Result<(), Refused> {
+        if name.ends_with("<N>") && catalog::find(name).is_some() {
+            return Err(Refused::Family(name.into()));
+        }
         if !catalog::is_valid_name(name) {
             return Err(Refused::BadName(name.into()));
         }
@@ -65,6 +70,14 @@ impl Setting {
     /// The entry of a name whose values we know how to spell.
     pub fn variable(name: &str) -> Option<&'static Variable> {
         catalog::find(name).filter(|variable| variable.is_verified())
+    }
+
+    /// Why a name's values are stored as written, to follow the name.
+    pub fn why_raw(name: &str) -> Option<&'static str> {
+        match catalog::find(name) {
+            None => Some("is not in the catalogue"),
+            Some(variable) => (!variable.is_verified()).then_some("has an unverified reader"),
+        }
     }
 
     /// The setting that exports exactly this text, by its meaning if that is spelled the same.

@@ -194,14 +194,18 @@ impl Store {
         Ok(self.names()?.into_iter().map(listed).collect())
     }
 
-    /// Changes a profile as it is now. Returns it as it was before.
-    pub fn update(&self, name: &str, change: impl FnOnce(&mut Profile)) -> Result<Opened, Error> {
+    /// Changes a profile as it is now. Returns where it came from, and what it has become.
+    pub fn update(
+        &self,
+        name: &str,
+        change: impl FnOnce(&mut Profile),
+    ) -> Result<(Origin, Profile), Error> {
         let (path, _lock) = self.lock(name)?;
         let before = self.open_or_new(name)?;
         let mut profile = before.profile().clone();
         change(&mut profile);
         write(&path, &encode(&profile, &before.text))?;
-        Ok(before)
+        Ok((before.origin, profile))
     }
 
     /// Saves `text`, provided that the file still holds `expected`, or for none, does not exist.

@@ -149,8 +149,9 @@ fn a_file_that_changed_or_broke_is_not_overwritten() {
 fn editing_a_preset_saves_a_copy_that_hides_it() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::at(folder.path().into());
-    let before = store.update("hang", |profile| set(profile, "A", "1")).unwrap();
+    let (origin, _) = store.update("hang", |profile| set(profile, "A", "1")).unwrap();
     let after = store.open("hang").unwrap();
-    assert!(matches!((before.origin, after.origin), (Origin::Preset(_), Origin::File)));
-    assert_eq!(after.profile().settings.len(), before.profile().settings.len() + 1);
+    assert!(matches!((origin, after.origin), (Origin::Preset(_), Origin::File)));
+    let preset = decode(preset::find("hang").unwrap().toml).unwrap().profile;
+    assert_eq!(after.profile().settings.len(), preset.settings.len() + 1);
 }

@@ -37,6 +37,18 @@ pub enum Value {
     Text(String),
 }
 
+impl Value {
+    /// Whether it names this bit, choice or word.
+    pub fn includes(&self, item: &Item) -> bool {
+        match self {
+            Self::Mask(bits) => bits & item.bit() != 0,
+            Self::Choice(chosen) => *chosen == item,
+            Self::Words { words, .. } => words.contains(&item),
+            _ => false,
+        }
+    }
+}
+
 /// The text that makes the library take this value. Nothing, if only unsetting the variable does.
 ///
 /// Numbers are decimal, the one form that every reader takes.

@@ -1,0 +1,141 @@
+//! `set`, `unset` and `reset`: the three states that a profile can give a variable.
+
+use anyhow::{Result, anyhow, bail};
+
+use super::{Common, Exit, output, report};
+use crate::catalog::near_miss;
+use crate::check::{self, Subject};
+use crate::profile::store::Origin;
+use crate::profile::{Profile, Refused, Setting};
+use crate::text::{quoted, visible};
+
+/// Set variables in a profile, which is created if needed
+#[derive(clap::Args)]
+#[command(after_help = "\
+Write what you mean; the export spells it as the library needs.
+
+Examples:
+  rocm-envtui set trace AMD_LOG_LEVEL=debug AMD_LOG_MASK=api,init
+  rocm-envtui set tune HSA_ENABLE_SDMA=off HSA_SCRATCH_SINGLE_LIMIT=140MiB")]
+pub struct Set {
+    /// A profile's name, or the path of its file
+    profile: String,
+    /// A value is a number, on or off, a size, or the names of bits or of a choice
+    #[arg(required = true, value_name = "NAME=VALUE")]
+    assignments: Vec<String>,
+    /// Store names and values exactly as written, whatever the catalogue thinks
+    #[arg(long)]
+    raw: bool,
+}
+
+/// Make a profile remove variables from the environment
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  rocm-envtui unset trace HIP_VISIBLE_DEVICES")]
+pub struct Unset {
+    /// A profile's name, or the path of its file
+    profile: String,
+    /// The variables that the export will remove
+    #[arg(required = true, value_name = "NAME")]
+    names: Vec<String>,
+    /// Take names exactly as written, even one that looks like a typing slip
+    #[arg(long)]
+    raw: bool,
+}
+
+/// Take variables out of a profile, so that they are inherited
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  rocm-envtui reset trace AMD_LOG_MASK")]
+pub struct Reset {
+    /// A profile's name, or the path of its file
+    profile: String,
+    /// The variables that the profile will no longer name
+    #[arg(required = true, value_name = "NAME")]
+    names: Vec<String>,
+}
+
+impl Set {
+    pub fn run(self, common: &Common) -> Result<Exit> {
+        let mut upper = Profile::default();
+        for assignment in &self.assignments {
+            let Some((name, typed)) = assignment.split_once('=') else {
+                bail!("{} has no value; write NAME=VALUE, with no spaces", quoted(assignment));
+            };
+            check_name(name, self.raw)?;
+            let setting =
+                if self.raw { Setting::Raw(typed.into()) } else { Setting::typed(name, typed)? };
+            upper.settings.insert(name.into(), setting);
+        }
+        let after = update(common, &self.profile, |profile| profile.layer(&upper))?;
+        let context = common.context(Subject::Profile);
+        for (name, setting) in &upper.settings {
+            let meaning = setting.describe(name, context.release());
+            output::say(format_args!("{}: {name} = {meaning}", visible(&self.profile)));
+            if let Some(why) = Setting::why_raw(name).filter(|_| !self.raw) {
+                output::note(format_args!("{name} {why}, so it is exported as written"));
+            }
+        }
+        report::briefly(&check::involving(
+            check::check(&after.launch(), context),
+            upper.settings.keys(),
+        ));
+        Ok(Exit::Success)
+    }
+}
+
+impl Unset {
+    pub fn run(self, common: &Common) -> Result<Exit> {
+        self.names.iter().try_for_each(|name| check_name(name, self.raw))?;
+        let unsets = self.names.iter().map(|name| (name.clone(), Setting::Unset));
+        update(common, &self.profile, |profile| profile.settings.extend(unsets))?;
+        let (profile, names) = (visible(&self.profile), self.names.join(" "));
+        output::say(format_args!(
+            "{profile}: the export will remove {names} from the environment. To inherit instead: \
+             rocm-envtui reset {profile} {names}"
+        ));
+        Ok(Exit::Success)
+    }
+}
+
+impl Reset {
+    pub fn run(self, common: &Common) -> Result<Exit> {
+        let opened = common.store.open(&self.profile)?;
+        let is_named = |name: &&String| opened.profile().settings.contains_key(*name);
+        let (named, absent): (Vec<_>, Vec<_>) = self.names.iter().partition(is_named);
+        let profile = visible(&self.profile);
+        for name in &absent {
+            match near_miss::of(name) {
+                Some(real) => bail!("{profile} does not name {name}; did you mean {}?", real.name),
+                None => check_name(name, true)?,
+            }
+        }
+        if !named.is_empty() {
+            update(common, &self.profile, |it| {
+                it.settings.retain(|name, _| !named.contains(&name))
+            })?;
+        }
+        named.iter().for_each(|name| output::say(format_args!("{profile}: {name} is inherited")));
+        absent.iter().for_each(|name| output::note(format_args!("{profile} did not name {name}")));
+        Ok(Exit::Success)
+    }
+}
+
+fn check_name(name: &str, raw: bool) -> Result<()> {
+    match Setting::check_name(name) {
+        Err(Refused::NearMiss { .. }) if raw => Ok(()),
+        Err(slip @ Refused::NearMiss { .. }) => Err(anyhow!("{slip} To keep the name, add --raw")),
+        checked => Ok(checked?),
+    }
+}
+
+/// Changes a profile's file, and returns the profile as it now is.
+fn update(common: &Common, name: &str, change: impl FnOnce(&mut Profile)) -> Result<Profile> {
+    let (origin, profile) = common.store.update(name, change)?;
+    if let Origin::Preset(preset) = origin {
+        output::note(format_args!(
+            "{0} is a built-in preset, so this is a saved copy, which hides it. \
+             `rocm-envtui profile delete {0}` brings the preset back",
+            preset.name
+        ));
+    }
+    Ok(profile)
+}

@@ -1,0 +1,130 @@
+//! `explain`: what a variable does, or what its library makes of some text.
+
+use anyhow::{Result, anyhow};
+use serde::Serialize;
+
+use super::list::Entry;
+use super::output::{self, BOLD, DIM, hanging};
+use super::{Common, Exit, report};
+use crate::catalog::{self, Release, Variable, near_miss};
+use crate::check::{self, Subject};
+use crate::details;
+use crate::text::{excerpt, quoted};
+use crate::value::{self, Reading, Value};
+
+/// Say what a variable does, or what its library makes of a value
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  rocm-envtui explain HSA_ENABLE_SDMA
+  rocm-envtui explain AMD_LOG_MASK=0x82")]
+pub struct Args {
+    /// A variable, with the literal text that a program would receive
+    #[arg(value_name = "NAME[=TEXT]")]
+    subject: String,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Explained<'a> {
+    #[serde(flatten)]
+    entry: Entry,
+    text: &'a str,
+    reads_as: Option<String>,
+    findings: Vec<report::JsonFinding<'a>>,
+}
+
+impl Args {
+    pub fn run(self, common: &Common) -> Result<Exit> {
+        let (typed, text) = match self.subject.split_once('=') {
+            Some((name, text)) => (name, Some(text)),
+            None => (self.subject.as_str(), None),
+        };
+        let (name, variable) = look_up(typed)?;
+        let context = common.context(Subject::Environment);
+        let release = context.release();
+        let entry = || Entry::of(variable, release).named(&name);
+        let findings =
+            text.map(|text| check::check_alone(&name, text, context)).unwrap_or_default();
+        match text {
+            None if self.json => output::print_json(&entry()),
+            None => output::print(&describe(variable, release)),
+            Some(text) if self.json => output::print_json(&Explained {
+                entry: entry(),
+                text,
+                reads_as: value::reads_as(variable, release, text),
+                findings: findings.iter().map(|it| report::JsonFinding::of(it, None)).collect(),
+            }),
+            Some(text) => {
+                let findings =
+                    String::from_iter(findings.iter().map(|it| format!("\n{}", report::block(it))));
+                output::print(&(decode(&name, variable, release, text) + &findings))
+            }
+        }?;
+        Ok(Exit::Success)
+    }
+}
+
+/// The name as its library spells it, and its entry.
+fn look_up(typed: &str) -> Result<(String, &'static Variable)> {
+    let name = if catalog::find(typed).is_some() { typed.into() } else { typed.to_uppercase() };
+    let variable = catalog::find(&name).ok_or_else(|| {
+        let hint = match near_miss::nearest(typed) {
+            _ if catalog::is_also_read(typed) => "ROCm reads it, by a rule that we lack".into(),
+            Some(nearest) => format!("did you mean {}?", nearest.name),
+            None => "`rocm-envtui list WORDS` searches it".into(),
+        };
+        anyhow!("{} is not in the catalogue; {hint}", quoted(typed))
+    })?;
+    if name != typed {
+        output::note(format_args!("ROCm reads this name only in capitals: {name}"));
+    }
+    Ok((name, variable))
+}
+
+fn describe(variable: &Variable, release: Release) -> String {
+    let mut text = format!("{BOLD}{}{BOLD:#}\n", variable.name);
+    text += &format!("{DIM}{} · ROCm {release}{DIM:#}\n\n", details::headline(variable));
+    text += &hanging("", &format!("{}.", variable.summary));
+    if let Some(advice) = variable.advice {
+        text += &format!("\n{}", hanging("", advice));
+    }
+    if !variable.items.is_empty() {
+        text += &format!("\n{}", items(variable, release, |_| true));
+    }
+    text += "\n";
+    for (label, fact) in details::facts(variable, release) {
+        text += &hanging(&format!("{BOLD}{label:<10}{BOLD:#}"), &fact);
+    }
+    text
+}
+
+/// The reading of a text, with the meaning of each bit, word or choice that it selects.
+fn decode(name: &str, variable: &Variable, release: Release, text: &str) -> String {
+    let reading = details::reading(variable, release, text);
+    let verdict = match details::why_no_effect(variable, release) {
+        Some(why) => format!("has no effect ({why})"),
+        None => reading,
+    };
+    let taken = value::read(variable, release, text);
+    let selected = |item: &catalog::Item| match &taken {
+        Reading::Value(value) => {
+            value.includes(item) && !matches!(value, Value::Words { except: true, .. })
+        }
+        _ => false,
+    };
+    hanging("", &format!("{BOLD}{name}={}{BOLD:#} {verdict}", excerpt(text)))
+        + &items(variable, release, selected)
+}
+
+fn items(variable: &Variable, release: Release, wanted: impl Fn(&catalog::Item) -> bool) -> String {
+    let items = Vec::from_iter(variable.items.iter().filter(|item| wanted(item)));
+    let (keys, names) = details::item_columns(variable, items.iter().copied());
+    String::from_iter(items.iter().map(|item| {
+        let key = details::item_key(variable, item);
+        let lead = format!("  {key:<keys$}  {BOLD}{:<names$}{BOLD:#}  ", item.name);
+        hanging(&lead, &details::item_summary(item, release))
+    }))
+}

@@ -1,0 +1,133 @@
+//! The command line: one file for each command, holding its arguments and what it prints.
+
+mod check;
+mod edit;
+mod explain;
+mod export;
+mod list;
+mod output;
+mod profile;
+mod report;
+mod run;
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use clap::{Parser, Subcommand};
+
+use crate::catalog::{self, Release};
+use crate::check::{Context, Subject};
+use crate::profile::store::Store;
+
+/// Browse, set, check and export AMD ROCm's environment variables, exactly as its libraries read
+/// them. With no command, opens the terminal UI.
+#[derive(Parser)]
+#[command(
+    name = "rocm-envtui",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  rocm-envtui                                  browse, tick and save
+  rocm-envtui check                            why did my setting do nothing?
+  rocm-envtui explain AMD_LOG_MASK=0x800       what does the runtime make of this?
+  rocm-envtui run memory-fault -- ./app        one run under a built-in preset
+  rocm-envtui set trace AMD_LOG_LEVEL=debug AMD_LOG_MASK=api,init
+  rocm-envtui export trace -o env.sh
+
+Exit status: 0 success; 1 a fault or a difference was found; 2 anything else went wrong."
+)]
+pub struct Cli {
+    /// Open the terminal UI on this profile; a new name starts an empty one
+    #[arg(long)]
+    profile: Option<String>,
+    /// The ROCm release to judge by [default: the installed one, else the newest]
+    #[arg(long, global = true, value_name = "X.Y", display_order = 100)]
+    rocm: Option<Release>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    List(list::Args),
+    Explain(explain::Args),
+    Set(edit::Set),
+    Unset(edit::Unset),
+    Reset(edit::Reset),
+    #[command(subcommand)]
+    Profile(profile::Verb),
+    Export(export::Args),
+    Run(run::Args),
+    Check(check::Args),
+}
+
+/// What every command works with.
+struct Common {
+    store: Store,
+    /// The release that `--rocm` names.
+    chosen: Option<Release>,
+}
+
+/// How a command ends when nothing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    Success = 0,
+    /// It found a fault or a difference.
+    Found = 1,
+    /// It did part of its work, and has said what it could not do.
+    Failed = 2,
+    CannotRun = 126,
+    NoSuchCommand = 127,
+}
+
+pub fn main() -> ExitCode {
+    let exit = dispatch(Cli::parse()).unwrap_or_else(|error| {
+        output::error(error);
+        Exit::Failed
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn dispatch(cli: Cli) -> Result<Exit> {
+    let common = &Common { store: Store::of_user(), chosen: cli.rocm };
+    let Some(command) = cli.command else {
+        bail!("the terminal UI needs a terminal; `rocm-envtui --help` lists the commands");
+    };
+    if cli.profile.is_some() {
+        bail!("--profile before a command is only for the terminal UI; put it after the command");
+    }
+    match command {
+        Command::List(args) => args.run(common),
+        Command::Explain(args) => args.run(common),
+        Command::Set(args) => args.run(common),
+        Command::Unset(args) => args.run(common),
+        Command::Reset(args) => args.run(common),
+        Command::Profile(verb) => verb.run(common),
+        Command::Export(args) => args.run(common),
+        Command::Run(args) => args.run(common),
+        Command::Check(args) => args.run(common),
+    }
+}
+
+impl Common {
+    /// The release that was chosen or is installed.
+    fn known_release(&self) -> Option<Release> {
+        self.chosen
+    }
+
+    fn release(&self) -> Release {
+        self.known_release().unwrap_or_else(catalog::newest_release)
+    }
+
+    /// For findings that do not depend on this machine's GPUs.
+    fn context(&self, subject: Subject) -> Context<'static> {
+        Context { subject, release: self.known_release(), topology: None }
+    }
+}
+
+impl Exit {
+    fn found_if(found: bool) -> Self {
+        if found { Self::Found } else { Self::Success }
+    }
+}

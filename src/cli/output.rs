@@ -1,0 +1,102 @@
+//! Results go to standard output and everything else to standard error. Colour follows the terminal
+//! and `NO_COLOR`. Nothing here panics on a closed stream, as `println!` would.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, IsTerminal, Write};
+
+use anstyle::{AnsiColor, Style};
+use anyhow::{Context, Result};
+
+use crate::check::Severity;
+use crate::text::visible;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+
+pub fn style_of(severity: Severity) -> Style {
+    let colour = match severity {
+        Severity::Error => AnsiColor::Red,
+        Severity::Warning => AnsiColor::Yellow,
+        Severity::Note => AnsiColor::Cyan,
+    };
+    colour.on_default().bold()
+}
+
+/// Our own text, which may be styled. Users' text in it has been made visible.
+pub fn print(text: &str) -> Result<()> {
+    finish(anstream::stdout().lock(), text)
+}
+
+/// Text for a program to read. It is exact, except that a terminal gets no control characters.
+pub fn print_exact(text: &str) -> Result<()> {
+    if !io::stdout().is_terminal() {
+        return finish(io::stdout().lock(), text);
+    }
+    let shown = Vec::from_iter(text.split('\n').map(visible)).join("\n");
+    if shown != text {
+        note("control characters are shown as escapes; a file or a pipe gets them exactly");
+    }
+    finish(io::stdout().lock(), &shown)
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    finish(io::stdout().lock(), &crate::text::json(value))
+}
+
+fn finish(mut stream: impl Write, text: &str) -> Result<()> {
+    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+        // The reader has all that it wants, as with `| head`.
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to standard output"),
+    }
+}
+
+/// A line on standard error, in one write, so that the ranks of a job do not interleave.
+pub fn say(line: impl Display) {
+    // If standard error is gone, there is nobody to tell.
+    let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+pub fn note(text: impl Display) {
+    labelled(Severity::Note, text);
+}
+
+pub fn warn(text: impl Display) {
+    labelled(Severity::Warning, text);
+}
+
+pub fn error(text: impl Display) {
+    labelled(Severity::Error, format_args!("{text:#}"));
+}
+
+fn labelled(severity: Severity, text: impl Display) {
+    let style = style_of(severity);
+    say(format_args!("{style}{}:{style:#} {text}", severity.label()));
+}
+
+/// The terminal's width. Text for a file or a pipe is neither wrapped nor cut.
+pub fn width() -> Option<usize> {
+    let size = io::stdout().is_terminal().then(crossterm::terminal::size)?.ok()?;
+    Some(usize::from(size.0)).filter(|&columns| columns >= 40)
+}
+
+/// A paragraph and a line end. `lead` starts it, and the other lines hang under its end.
+pub fn hanging(lead: &str, text: &str) -> String {
+    let Some(width) = width() else { return format!("{lead}{text}\n") };
+    let indent = " ".repeat(textwrap::core::display_width(lead));
+    let options = textwrap::Options::new(width.min(100)).break_words(false);
+    textwrap::fill(text, options.initial_indent(lead).subsequent_indent(&indent)) + "\n"
+}
+
+/// A name and a line about it for each row, the lines cut at the terminal's edge.
+pub fn two_columns(rows: &[(&str, String)]) -> String {
+    // One long name should not push every line off a narrow screen.
+    const WIDEST_NAME: usize = 32;
+    let column = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0).min(WIDEST_NAME);
+    let width = width().unwrap_or(usize::MAX);
+    String::from_iter(rows.iter().map(|(name, text)| {
+        let text = crate::text::cut(text, width.saturating_sub(column.max(name.len()) + 2));
+        let padding = if text.is_empty() { 0 } else { column.saturating_sub(name.len()) + 2 };
+        format!("{BOLD}{name}{BOLD:#}{:padding$}{text}\n", "")
+    }))
+}

@@ -1,0 +1,137 @@
+//! The real binary, in a home and a working folder of its own, with nothing else inherited.
+
+// Each test binary uses its own part of this.
+#![allow(dead_code)]
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use tempfile::TempDir;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_rocm-envtui");
+
+pub struct Home(TempDir);
+
+/// How a command ended.
+#[derive(Debug)]
+pub struct Ran {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Home {
+    /// It has a topology with no GPU, so that a machine with one gives the same results.
+    pub fn new() -> Self {
+        let home = Self(tempfile::tempdir().unwrap());
+        fs::create_dir_all(home.path(".topology/nodes")).unwrap();
+        home
+    }
+
+    pub fn root(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, content).unwrap();
+        path
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The whole environment of a program that runs here. Our binary is on its `PATH`.
+    pub fn environment(&self) -> Vec<(&'static str, String)> {
+        let ours = Path::new(BINARY).parent().unwrap().display();
+        vec![
+            ("HOME", self.root().display().to_string()),
+            ("PATH", format!("{ours}:{}", std::env::var("PATH").unwrap())),
+            ("LANG", "C.UTF-8".into()),
+            ("ROCM_ENVTUI_TOPOLOGY", self.path(".topology").display().to_string()),
+        ]
+    }
+
+    /// Any program.
+    pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.root()).env_clear().envs(self.environment());
+        command
+    }
+
+    /// Our binary.
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = self.program(BINARY);
+        command.args(arguments);
+        command
+    }
+
+    /// Our binary, with arguments that hold no spaces.
+    pub fn run(&self, arguments: &str) -> Ran {
+        Ran::of(&mut self.command(&Vec::from_iter(arguments.split_whitespace())))
+    }
+}
+
+/// Where a profile's file is in a [`Home`].
+pub fn profile(name: &str) -> String {
+    format!(".config/rocm-envtui/profiles/{name}.toml")
+}
+
+/// A file under `tests/samples`.
+pub fn sample(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(name)
+}
+
+impl Ran {
+    /// A program that is missing fails the test.
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output();
+        output
+            .unwrap_or_else(|error| panic!("cannot run {:?}: {error}", command.get_program()))
+            .into()
+    }
+
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, status, "{self:#?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn ok(self) -> Self {
+        self.exits(0)
+    }
+
+    #[track_caller]
+    pub fn prints(self, part: &str) -> Self {
+        assert!(self.stdout.contains(part), "no {part:?} on standard output: {self:#?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, part: &str) -> Self {
+        assert!(self.stderr.contains(part), "no {part:?} on standard error: {self:#?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:#?}"))
+    }
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        let status = output.status.code().unwrap_or(-1);
+        Self { status, stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+}

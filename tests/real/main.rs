@@ -1,0 +1,7 @@
+//! Our results beside those of real programs. Every test here is ignored by plain `cargo test`, and
+//! fails if its program is missing; `.ci/run` installs them all.
+
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+#[path = "../common/mod.rs"]
+mod common;
