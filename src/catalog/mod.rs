@@ -59,8 +59,9 @@ pub fn is_also_read(name: &str) -> bool {
 /// Whether a name belongs to ROCm, or looks as if it was meant to. Only such names are ever
 /// reported, so that a token beside them stays out of every report.
 pub fn is_ours(name: &str) -> bool {
-    find(name).is_some()
-        || !looks_secret(name) && (has_our_prefix(name) || near_miss::of(name).is_some())
+    // This program's own variables start as ROCm's do.
+    let withheld = || looks_secret(name) || name.contains("ROCM_ENVTUI_");
+    find(name).is_some() || !withheld() && (has_our_prefix(name) || near_miss::of(name).is_some())
 }
 
 pub fn looks_secret(name: &str) -> bool {

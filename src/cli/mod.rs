@@ -9,7 +9,9 @@ mod output;
 mod profile;
 mod report;
 mod run;
+mod shell;
 
+use std::cell::OnceCell;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
@@ -17,6 +19,7 @@ use clap::{Parser, Subcommand};
 
 use crate::catalog::{self, Release};
 use crate::check::{Context, Subject};
+use crate::machine::install::{Install, Places};
 use crate::profile::store::Store;
 
 /// Browse, set, check and export AMD ROCm's environment variables, exactly as its libraries read
@@ -60,6 +63,9 @@ enum Command {
     Export(export::Args),
     Run(run::Args),
     Check(check::Args),
+    Use(shell::Use),
+    Off(shell::Off),
+    Init(shell::Init),
 }
 
 /// What every command works with.
@@ -67,6 +73,7 @@ struct Common {
     store: Store,
     /// The release that `--rocm` names.
     chosen: Option<Release>,
+    install: OnceCell<Option<Install>>,
 }
 
 /// How a command ends when nothing went wrong.
@@ -90,7 +97,7 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(cli: Cli) -> Result<Exit> {
-    let common = &Common { store: Store::of_user(), chosen: cli.rocm };
+    let common = &Common { store: Store::of_user(), chosen: cli.rocm, install: OnceCell::new() };
     let Some(command) = cli.command else {
         bail!("the terminal UI needs a terminal; `rocm-envtui --help` lists the commands");
     };
@@ -107,13 +114,21 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Export(args) => args.run(common),
         Command::Run(args) => args.run(common),
         Command::Check(args) => args.run(common),
+        Command::Use(args) => args.run(common),
+        Command::Off(args) => args.run(),
+        Command::Init(args) => args.run(),
     }
 }
 
 impl Common {
     /// The release that was chosen or is installed.
     fn known_release(&self) -> Option<Release> {
-        self.chosen
+        self.chosen.or_else(|| Some(self.install()?.release))
+    }
+
+    /// Looked for when it is first asked for, so a command that does not ask does not pay.
+    fn install(&self) -> Option<&Install> {
+        self.install.get_or_init(|| Places::of_environment().first()).as_ref()
     }
 
     fn release(&self) -> Release {

@@ -1,7 +1,6 @@
 //! The fish shell. Erasing only a global spares the user's universal variable of that name.
 
-use super::quoting::{backslashed, escape};
-use super::{Format, Lines, Syntax};
+use super::{Format, Lines, Syntax, quoting};
 
 pub static FORMAT: Format = Format {
     name: "fish",
@@ -21,5 +20,5 @@ fn set(name: &str, text: &str) -> Result<String, &'static str> {
     if matches!(name, "PATH" | "CDPATH") && text.split(':').any(str::is_empty) {
         return Err("fish turns an empty element into `.`");
     }
-    Ok(format!("set -gx {name} '{}'", escape(text, |c| backslashed(c, "\\'"))))
+    Ok(format!("set -gx {name} {}", quoting::fish(text)))
 }

@@ -2,7 +2,7 @@
 //! what it can carry and refuses the rest, and one line below.
 
 mod file;
-mod quoting;
+pub mod quoting;
 
 use std::path::Path;
 

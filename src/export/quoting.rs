@@ -10,6 +10,16 @@ pub fn backslashed(c: char, special: &str) -> Option<String> {
     special.contains(c).then(|| format!("\\{c}"))
 }
 
+/// One word for a POSIX shell. Single quotes carry everything but themselves.
+pub fn sh(text: &str) -> String {
+    format!("'{}'", text.replace('\'', r"'\''"))
+}
+
+/// One word for fish.
+pub fn fish(text: &str) -> String {
+    format!("'{}'", escape(text, |c| backslashed(c, "\\'")))
+}
+
 /// A double-quoted YAML string. Compose and Kubernetes both expand `$`, and both read `$$` as one.
 pub fn yaml(text: &str) -> String {
     let escaped = escape(text, |c| match c {

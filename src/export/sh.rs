@@ -1,6 +1,6 @@
-//! POSIX shells. Single quotes carry everything but themselves.
+//! POSIX shells.
 
-use super::{Format, Lines, Syntax};
+use super::{Format, Lines, Syntax, quoting};
 
 pub static FORMAT: Format = Format {
     name: "sh",
@@ -17,5 +17,5 @@ pub static FORMAT: Format = Format {
 };
 
 fn set(name: &str, text: &str) -> Result<String, &'static str> {
-    Ok(format!("export {name}='{}'", text.replace('\'', r"'\''")))
+    Ok(format!("export {name}={}", quoting::sh(text)))
 }

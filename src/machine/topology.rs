@@ -1,17 +1,18 @@
 //! The GPUs, from the kernel driver's topology in sysfs, numbered as libhsakmt numbers them.
 
 use std::collections::HashMap;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use rustix::fs::{Access, access};
 use rustix::io::Errno;
 
+use super::{folder_in, root};
 use crate::files::{self, MIB, show};
 use crate::grammar::gfx::Gfx;
 
 pub const OVERRIDE: &str = "ROCM_ENVTUI_TOPOLOGY";
-const SYSFS: &str = "/sys/class/kfd/kfd/topology";
+const SYSFS: &str = "sys/class/kfd/kfd/topology";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Topology {
@@ -38,7 +39,7 @@ pub struct Gpu {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("{OVERRIDE} names {}, which has no nodes folder; copy {SYSFS} there", show(.0))]
+#[error("{OVERRIDE} names {}, which has no nodes folder; copy /{SYSFS} there", show(.0))]
 pub struct NoTopology(PathBuf);
 
 impl Gpu {
@@ -59,10 +60,10 @@ impl Gpu {
 impl Topology {
     /// This machine's, or the copy that the user named. Having no driver is normal.
     pub fn load() -> Result<Self, NoTopology> {
-        match env::var_os(OVERRIDE).filter(|folder| !folder.is_empty()).map(PathBuf::from) {
+        match folder_in(OVERRIDE) {
             Some(copy) if copy.join("nodes").is_dir() => Ok(Self::read(&copy, None)),
             Some(copy) => Err(NoTopology(copy)),
-            None => Ok(Self::read(Path::new(SYSFS), Some(Path::new("/dev")))),
+            None => Ok(Self::read(&root().join(SYSFS), Some(&root().join("dev")))),
         }
     }
 

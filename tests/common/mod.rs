@@ -23,7 +23,7 @@ pub struct Ran {
 }
 
 impl Home {
-    /// It has a topology with no GPU, so that a machine with one gives the same results.
+    /// It has no GPU and, in `.root`, no ROCm, so that a machine with them gives the same results.
     pub fn new() -> Self {
         let home = Self(tempfile::tempdir().unwrap());
         fs::create_dir_all(home.path(".topology/nodes")).unwrap();
@@ -57,6 +57,7 @@ impl Home {
             ("PATH", format!("{ours}:{}", std::env::var("PATH").unwrap())),
             ("LANG", "C.UTF-8".into()),
             ("ROCM_ENVTUI_TOPOLOGY", self.path(".topology").display().to_string()),
+            ("ROCM_ENVTUI_ROOT", self.path(".root").display().to_string()),
         ]
     }
 

@@ -1,0 +1,114 @@
+//! `init`, `use` and `off`: profiles in the current shell. `machine::hook` says how.
+
+use std::env;
+use std::path::Path;
+
+use anyhow::{Context as _, Result};
+
+use super::{Common, Exit, output, report};
+use crate::check::{self, Context, Finding, Subject};
+use crate::export::quoting;
+use crate::machine::hook::{self, Hook};
+use crate::machine::topology::Topology;
+use crate::profile::{layers, store};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Shell {
+    Bash,
+    Zsh,
+    Fish,
+}
+
+/// Print the hook that lets `use` and `off` change your shell
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  eval \"$(rocm-envtui init bash)\"    in ~/.bashrc
+  eval \"$(rocm-envtui init zsh)\"     in ~/.zshrc
+  rocm-envtui init fish | source     in ~/.config/fish/config.fish")]
+pub struct Init {
+    /// The shell that will read the hook
+    shell: Shell,
+}
+
+/// Apply layers to this shell, in place of those of an earlier `use`
+#[derive(clap::Args)]
+#[command(after_help = "\
+It needs the hook of `rocm-envtui init`. ROCM_ENVTUI_PROFILE then names the layers, for a prompt.
+
+Examples:
+  rocm-envtui use memory-fault
+  rocm-envtui use trace HIP_VISIBLE_DEVICES=1")]
+pub struct Use {
+    /// A profile, a preset or NAME=VALUE; each replaces the variables of those before it
+    #[arg(required = true, value_name = "LAYER")]
+    layers: Vec<String>,
+}
+
+/// Give this shell back the variables that it had before `use`
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  rocm-envtui off")]
+pub struct Off {}
+
+macro_rules! script {
+    ($($file:literal),*) => { concat!($(include_str!(concat!("../../assets/shell/", $file))),*) };
+}
+
+impl Init {
+    pub fn run(self) -> Result<Exit> {
+        // By its path, since a profile may replace `PATH`, and `off` must still work.
+        let program = env::current_exe().ok();
+        let program = program.as_deref().and_then(Path::to_str).unwrap_or("rocm-envtui");
+        let (script, program) = match self.shell {
+            Shell::Bash => (script!("hook.bash", "hook.sh"), quoting::sh(program)),
+            Shell::Zsh => (script!("hook.zsh", "hook.sh"), quoting::sh(program)),
+            Shell::Fish => (script!("hook.fish"), quoting::fish(program)),
+        };
+        output::print_exact(&script.replace("@PROGRAM@", &program))?;
+        Ok(Exit::Success)
+    }
+}
+
+impl Use {
+    pub fn run(self, common: &Common) -> Result<Exit> {
+        let hook = installed_hook()?;
+        let profile = layers::merge(&common.store, &self.layers)?;
+        let topology = Topology::load()?;
+        let label = Vec::from_iter(self.layers.iter().map(|layer| label(layer))).join("+");
+        hook.apply(&label, &profile)?;
+
+        let merged = hook::environment_beneath().under(&profile.launch());
+        let context = Context { topology: Some(&topology), ..common.context(Subject::Environment) };
+        let mut faults = check::involving(check::check(&merged, context), profile.settings.keys());
+        faults.retain(Finding::is_fault);
+        report::briefly(&faults);
+        Ok(Exit::Success)
+    }
+}
+
+impl Off {
+    pub fn run(self) -> Result<Exit> {
+        installed_hook()?.off()?;
+        Ok(Exit::Success)
+    }
+}
+
+/// A layer in short. A value may be long or secret, so an assignment goes by its name.
+fn label(layer: &str) -> &str {
+    match layers::assignment(layer) {
+        Some((name, _)) => name,
+        None if store::is_path(layer) => {
+            Path::new(layer).file_stem().and_then(|stem| stem.to_str()).unwrap_or(layer)
+        }
+        None => layer,
+    }
+}
+
+fn installed_hook() -> Result<Hook> {
+    Hook::of_environment().context(
+        "changing this shell needs its hook. Add one line, then start a new shell:
+  ~/.bashrc                    eval \"$(rocm-envtui init bash)\"
+  ~/.zshrc                     eval \"$(rocm-envtui init zsh)\"
+  ~/.config/fish/config.fish   rocm-envtui init fish | source",
+    )
+}
