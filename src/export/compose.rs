@@ -1,7 +1,7 @@
 //! The `environment:` block of a compose service. Unquoted, YAML would turn `11.0` into `11`.
 
 use super::quoting::yaml;
-use super::{Format, Lines, Syntax};
+use super::{Format, Lines, Names, Syntax};
 
 pub static FORMAT: Format = Format {
     name: "compose",
@@ -12,6 +12,7 @@ pub static FORMAT: Format = Format {
         comment: "#",
         comment_after: true,
         opening: Some(("environment:", "environment: {}")),
+        names: Names::Any,
         set,
         unset: None,
     }),

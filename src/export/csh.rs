@@ -1,7 +1,8 @@
-//! csh and tcsh, where a `!` means history even in single quotes.
+//! csh and tcsh, where a `!` means history even in single quotes. `eval` joins lines, so each
+//! ends in `;`.
 
 use super::quoting::escape;
-use super::{Format, Lines, Syntax};
+use super::{Format, Lines, Names, Syntax};
 
 pub static FORMAT: Format = Format {
     name: "csh",
@@ -12,8 +13,9 @@ pub static FORMAT: Format = Format {
         comment: "#",
         comment_after: false,
         opening: None,
+        names: Names::Any,
         set,
-        unset: Some(|name| format!("unsetenv {name}")),
+        unset: Some(|name| format!("unsetenv {name};")),
     }),
 };
 
@@ -23,5 +25,5 @@ fn set(name: &str, text: &str) -> Result<String, &'static str> {
         '\n' => Some("\\\n".into()),
         _ => None,
     });
-    Ok(format!("setenv {name} '{escaped}'"))
+    Ok(format!("setenv {name} '{escaped}';"))
 }

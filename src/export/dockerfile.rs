@@ -1,7 +1,7 @@
 //! `ENV` lines for a Dockerfile that has the default escape character.
 
 use super::quoting::{backslashed, docker_line, escape};
-use super::{Format, Lines, Syntax};
+use super::{Format, Lines, Names, Syntax};
 
 pub static FORMAT: Format = Format {
     name: "dockerfile",
@@ -12,6 +12,7 @@ pub static FORMAT: Format = Format {
         comment: "#",
         comment_after: false,
         opening: None,
+        names: Names::Any,
         set,
         unset: None,
     }),

@@ -2,7 +2,7 @@
 //! would copy the host's value, so there is no unset.
 
 use super::quoting::docker_line;
-use super::{Format, Lines, Syntax};
+use super::{Format, Lines, Names, Syntax};
 
 pub static FORMAT: Format = Format {
     name: "env-file",
@@ -13,6 +13,7 @@ pub static FORMAT: Format = Format {
         comment: "#",
         comment_after: false,
         opening: None,
+        names: Names::Any,
         set,
         unset: None,
     }),

@@ -1,7 +1,7 @@
 //! The `env:` block of a Kubernetes container.
 
 use super::quoting::yaml;
-use super::{Format, Lines, Syntax};
+use super::{Format, Lines, Names, Syntax};
 
 pub static FORMAT: Format = Format {
     name: "kubernetes",
@@ -12,6 +12,7 @@ pub static FORMAT: Format = Format {
         comment: "#",
         comment_after: true,
         opening: Some(("env:", "env: []")),
+        names: Names::Any,
         set,
         unset: None,
     }),

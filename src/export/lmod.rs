@@ -1,8 +1,9 @@
 //! A Lua modulefile. Lmod quotes each value again for the user's shell and gets it wrong, so
 //! escaping is not enough: a line break would run the rest of the value as a command.
 
+use super::names::{BASH, FISH, LMOD, ZSH};
 use super::quoting::{backslashed, escape};
-use super::{Format, Lines, Syntax};
+use super::{Format, Lines, Names, Syntax};
 
 pub static FORMAT: Format = Format {
     name: "lmod",
@@ -13,6 +14,7 @@ pub static FORMAT: Format = Format {
         comment: "--",
         comment_after: true,
         opening: None,
+        names: Names::Except(&[BASH, FISH, LMOD, ZSH]),
         set,
         unset: Some(|name| format!("unsetenv(\"{name}\")")),
     }),

@@ -2,14 +2,19 @@
 //! what it can carry and refuses the rest, and one line below.
 
 mod file;
+mod names;
 pub mod quoting;
 
 use std::path::Path;
 
 pub use file::{Overwrite, WriteError, write};
+use names::Names;
 
 use crate::catalog::{self, Kind};
 use crate::profile::{Profile, Setting};
+
+/// Linux's limit on one `NAME=VALUE`, with its final NUL.
+const LONGEST_ENTRY: usize = 128 << 10;
 
 macro_rules! formats {
     ($($format:ident),* $(,)?) => {
@@ -46,6 +51,7 @@ struct Lines {
     comment_after: bool,
     /// The first line, and what stands for it when there are no assignments.
     opening: Option<(&'static str, &'static str)>,
+    names: Names,
     set: fn(name: &str, text: &str) -> Result<String, &'static str>,
     unset: Option<fn(name: &str) -> String>,
 }
@@ -72,6 +78,8 @@ pub enum Refusal {
     Invalid { name: String, why: String },
     #[error("{format} cannot carry the value of {name}: {why}; change it, or use another format")]
     Value { format: &'static str, name: String, why: &'static str },
+    #[error("{format} cannot carry {name}: {why}; leave it out, or use `rocm-envtui run`")]
+    Name { format: &'static str, name: String, why: String },
     #[error("{format} has no way to unset {name}")]
     Unset { format: &'static str, name: String },
 }
@@ -83,6 +91,9 @@ impl Export {
             let text = setting.spell(name).map_err(invalid)?;
             if text.as_ref().is_some_and(|text| text.contains('\0')) {
                 return Err(invalid("no environment can hold a NUL character; remove it"));
+            }
+            if text.as_ref().is_some_and(|text| name.len() + 1 + text.len() >= LONGEST_ENTRY) {
+                return Err(invalid("no program can start with a value of 128 KiB; shorten it"));
             }
             Ok(Entry { name: name.clone(), meaning: meaning(name, setting, text.as_deref()), text })
         };
@@ -153,6 +164,9 @@ impl Format {
 
     fn lines(&self, syntax: &Lines, export: &Export, comments: bool) -> Result<String, Refusal> {
         let (format, comment) = (self.name, syntax.comment);
+        if let Some((name, why)) = syntax.names.refused(&export.entries) {
+            return Err(Refusal::Name { format, name: name.into(), why });
+        }
         let opening = |(usual, empty)| if export.entries.is_empty() { empty } else { usual };
         let mut text = syntax.opening.map_or(String::new(), |it| format!("{}\n", opening(it)));
         for Entry { name, text: value, meaning } in &export.entries {

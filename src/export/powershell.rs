@@ -2,7 +2,7 @@
 //! PowerShell reads a file with no BOM in the local code page.
 
 use super::quoting::escape;
-use super::{Format, Lines, Syntax};
+use super::{Format, Lines, Names, Syntax};
 
 pub static FORMAT: Format = Format {
     name: "powershell",
@@ -13,6 +13,7 @@ pub static FORMAT: Format = Format {
         comment: "#",
         comment_after: true,
         opening: None,
+        names: Names::IgnoringCase,
         set,
         unset: Some(|name| format!("$env:{name} = $null")),
     }),

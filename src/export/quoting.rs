@@ -15,9 +15,9 @@ pub fn sh(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }
 
-/// One word for fish.
+/// One word for fish, on one line.
 pub fn fish(text: &str) -> String {
-    format!("'{}'", escape(text, |c| backslashed(c, "\\'")))
+    format!("'{}'", escape(text, |c| backslashed(c, "\\'")).replace('\n', r"'\n'"))
 }
 
 /// A double-quoted YAML string. Compose and Kubernetes both expand `$`, and both read `$$` as one.

@@ -1,6 +1,7 @@
 //! POSIX shells.
 
-use super::{Format, Lines, Syntax, quoting};
+use super::names::{BASH, ZSH};
+use super::{Format, Lines, Names, Syntax, quoting};
 
 pub static FORMAT: Format = Format {
     name: "sh",
@@ -11,6 +12,7 @@ pub static FORMAT: Format = Format {
         comment: "#",
         comment_after: true,
         opening: None,
+        names: Names::Except(&[BASH, ZSH]),
         set,
         unset: Some(|name| format!("unset -v {name}")),
     }),

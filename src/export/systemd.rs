@@ -1,7 +1,7 @@
 //! A drop-in for a systemd service. A lone `%` would be expanded, or drop the line in silence.
 
 use super::quoting::{backslashed, escape};
-use super::{Format, Lines, Syntax};
+use super::{Format, Lines, Names, Syntax};
 
 pub static FORMAT: Format = Format {
     name: "systemd",
@@ -12,6 +12,7 @@ pub static FORMAT: Format = Format {
         comment: "#",
         comment_after: false,
         opening: Some(("[Service]", "[Service]")),
+        names: Names::Any,
         set,
         unset: Some(|name| format!("UnsetEnvironment={name}")),
     }),

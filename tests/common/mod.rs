@@ -136,3 +136,11 @@ impl From<Output> for Ran {
         Self { status, stdout: text(&output.stdout), stderr: text(&output.stderr) }
     }
 }
+
+/// Texts that match a pattern, the same ones in every run.
+pub fn generated(pattern: &str, count: usize) -> Vec<String> {
+    use proptest::strategy::{Strategy, ValueTree};
+    let texts = proptest::string::string_regex(pattern).unwrap();
+    let mut runner = proptest::test_runner::TestRunner::deterministic();
+    (0..count).map(|_| texts.new_tree(&mut runner).unwrap().current()).collect()
+}

@@ -6,4 +6,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod exports;
+mod hip;
 mod hook;
+mod loaders;
