@@ -1,6 +1,8 @@
 //! Reads, and never runs, the files that people keep settings in. Each kind of file is one module
 //! that turns text into launches by its real consumer's rules.
 
+pub mod shell;
+
 use crate::launch::{Launch, Place};
 
 /// What a file gives to the programs that it starts.

@@ -1,0 +1,74 @@
+//! What keeps any script within a few seconds and a gigabyte. Work is counted, never timed, so that
+//! a script gives the same result on every machine.
+
+use crate::sources::PastLimit;
+use crate::text::Lines;
+
+pub const DEEPEST: usize = 100;
+pub const MOST_STEPS: usize = 30_000_000;
+/// The grammar's tree for one command is in memory all at once.
+pub const MOST_STEPS_IN_A_COMMAND: usize = 6_000_000;
+pub const MOST_VARIABLES: usize = 100_000;
+/// Each launch holds its own copy of every variable that it receives.
+pub const MOST_SETTINGS: usize = 1_000_000;
+/// Copying this many bytes counts as one step.
+pub const BYTES_IN_A_STEP: usize = 16;
+
+pub type Result<T> = std::result::Result<T, Passed>;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Limit {
+    Depth,
+    Steps,
+    Command,
+    Variables,
+    Settings,
+}
+
+#[derive(Debug)]
+pub struct Passed {
+    limit: Limit,
+    offset: usize,
+}
+
+impl Limit {
+    pub fn at(self, offset: usize) -> Passed {
+        Passed { limit: self, offset }
+    }
+}
+
+impl Passed {
+    pub fn explain(self, lines: &Lines) -> PastLimit {
+        let what = match self.limit {
+            Limit::Depth => format!("commands nest more than {DEEPEST} deep"),
+            Limit::Steps => format!("the script takes more than {MOST_STEPS} steps to read"),
+            Limit::Command => format!(
+                "the command that starts here is not valid shell, or takes more than \
+                 {MOST_STEPS_IN_A_COMMAND} steps to read"
+            ),
+            Limit::Variables => format!("the script has more than {MOST_VARIABLES} variables"),
+            Limit::Settings => {
+                format!("the script's commands receive more than {MOST_SETTINGS} settings in all")
+            }
+        };
+        let why = format!("{what}; split the script, or check the output of `env` from inside it");
+        PastLimit { line: lines.at(self.offset), why }
+    }
+}
+
+#[derive(Default)]
+pub struct Budget {
+    spent: usize,
+}
+
+impl Budget {
+    /// Counts work whose cost the next `spend` will judge.
+    pub fn owe(&mut self, steps: usize) {
+        self.spent += steps;
+    }
+
+    pub fn spend(&mut self, steps: usize, offset: usize) -> Result<()> {
+        self.owe(steps);
+        if self.spent > MOST_STEPS { Err(Limit::Steps.at(offset)) } else { Ok(()) }
+    }
+}

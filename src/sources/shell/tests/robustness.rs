@@ -1,0 +1,86 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+
+#[rustfmt::skip]
+const TOKENS: &[&str] = &[
+    " ", " ", " ", "\n", "\n", "\r\n", "\t", ";", ";;", "&", "&&", "|", "||", "!", "(", ")", "{ ", "}",
+    "((", "))", "[[ ", " ]]", "[", "]", "$", "$(", "$((", "${", "$[", "$'", "'", "\"", "`", "\\", "\\\n",
+    "<", ">", "<(", "2>&1", "<<E", "<<-'E'", "\nE\n", "<<<", "#", "=", "+=", ":-", ":=", ",", "~", "*",
+    "if ", "then ", "elif ", "else ", "fi", "for a in ", "while ", "do ", "done", "case a in ", "esac",
+    "f()", "function ", "f", "export ", "declare -", "local ", "unset ", "set -a", "eval ", ". ", "env ",
+    "sudo ", "docker run ", "-e", "-x", "-u", "srun --export=", "#SBATCH --export=", "mpirun ", "time ",
+    "AA", "AA=", "CC=", "$AA", "a", "a=", "$a", "1", "0x", "./x", "é", "“", "\u{feff}", "\u{10ffff}", "\0",
+];
+
+fn assert_places_are_in(text: &str) {
+    let Ok(contents) = read(text) else { return };
+    let mut places = Vec::from_iter(contents.unread.iter().map(|it| &it.place));
+    for launch in &contents.launches {
+        let assignments =
+            launch.variables.values().chain(launch.possibilities.iter().map(|it| &it.1));
+        places.extend(assignments.map(|it| it.place.as_ref().unwrap()));
+        places.extend(launch.mishaps.iter().map(|it| it.place.as_ref().unwrap()));
+    }
+    for place in places {
+        assert!(text.get(place.span.clone()).is_some(), "{place:?}");
+        assert!(place.value.clone().is_none_or(|it| text.get(it).is_some()), "{place:?}");
+        assert_eq!(place.line, 1 + text[..place.span.start].matches('\n').count());
+    }
+    let scopes =
+        std::collections::HashSet::<_>::from_iter(contents.launches.iter().map(|it| &it.scope));
+    assert_eq!(scopes.len(), contents.launches.len());
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn random_bytes_give_places_inside_the_text(bytes in prop::collection::vec(any::<u8>(), 0..120)) {
+        assert_places_are_in(&String::from_utf8_lossy(&bytes));
+    }
+
+    #[test]
+    fn random_tokens_give_places_inside_the_text(tokens in prop::collection::vec(prop::sample::select(TOKENS), 0..30)) {
+        assert_places_are_in(&in_full(&tokens.concat()));
+    }
+}
+
+fn refusal(script: &str) -> String {
+    read(&in_full(script)).unwrap_err().why
+}
+
+#[test]
+fn deep_nesting_is_refused_or_unread() {
+    for (open, close) in [("if a; then\n", "fi\n"), ("( ", " )"), ("a=$(", ")"), ("f() {\n", "}\n")]
+    {
+        let script = format!("{}a\n{}", open.repeat(2000), close.repeat(2000));
+        assert!(refusal(&script).contains("nest more than 100 deep"), "{open}");
+    }
+    let calls = String::from_iter((0..500).map(|n| format!("f{n}() {{ f{}; }}\n", n + 1)));
+    assert!(refusal(&(calls + "f0")).contains("nest more than"));
+    let fallbacks = format!("export AA={}1{}", "${a:-".repeat(2000), "}".repeat(2000));
+    assert_eq!(summary(&fallbacks), " | unread 1");
+    assert_eq!(summary(&format!("export AA=$(({}1))", "~".repeat(5000))), "AA?");
+}
+
+#[test]
+fn a_variable_that_doubles_itself_becomes_dynamic() {
+    for doubling in ["a=$a$a\n", "a+=$a\n"] {
+        assert_eq!(summary(&format!("a=1\n{}export AA=$a", doubling.repeat(100))), "AA?");
+    }
+}
+
+#[test]
+fn a_long_script_reads_the_same_across_windows() {
+    let block =
+        "if a; then\n  n=1 # it's\nfi\ncat <<E\nexport BB=1\nE\necho 'a\nexport CC=1' &&\n ls\n";
+    let long_function = format!("f() {{\n{}}}\n", block.repeat(1000));
+    assert_eq!(summary(&format!("{}{long_function}export AA=1", block.repeat(2000))), "AA=1");
+}
+
+#[test]
+fn a_long_list_of_commands_is_not_nesting() {
+    assert_eq!(summary(&format!("{}AA=1 ./x", "ls && ".repeat(3000))), "AA=1");
+}
