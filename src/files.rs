@@ -4,6 +4,9 @@ use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Once};
+
+use signal_hook::consts::SIGXFSZ;
 
 use crate::text::visible;
 
@@ -11,7 +14,7 @@ pub const MIB: u64 = 1 << 20;
 
 /// A failed read or write, with the place and what to do about it.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot {action} {}: {cause}{}", show(path), advice(cause.kind()))]
+#[error("cannot {action} {}: {cause}{}", show(path), advice(cause))]
 pub struct Error {
     action: &'static str,
     path: PathBuf,
@@ -28,13 +31,14 @@ impl Error {
     }
 }
 
-fn advice(kind: ErrorKind) -> &'static str {
-    match kind {
+fn advice(cause: &io::Error) -> &'static str {
+    match cause.kind() {
         ErrorKind::NotFound | ErrorKind::NotADirectory => "; check the path",
         ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => {
             "; change its permissions, or use another place"
         }
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "; free some space and try again",
+        ErrorKind::FileTooLarge if cause.raw_os_error().is_some() => "; raise `ulimit -f`",
         ErrorKind::IsADirectory => "; name a file",
         _ => "",
     }
@@ -62,6 +66,9 @@ pub fn read_from(reader: impl Read, name: &Path, limit: u64) -> Result<Vec<u8>, 
 
 /// Replaces a file whole. A symlink stays a symlink, and the file keeps its mode.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    // At `ulimit -f` the write should fail and be cleaned up, and not kill us.
+    static SURVIVE: Once = Once::new();
+    SURVIVE.call_once(|| drop(signal_hook::flag::register(SIGXFSZ, Arc::default())));
     replace(path, bytes).map_err(Error::at("write", path))
 }
 
@@ -80,7 +87,10 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         .permissions(Permissions::from_mode(0o666))
         .tempfile_in(folder_of(&target))
         // The temporary name means nothing to users.
-        .map_err(|error| io::Error::from(error.kind()))?;
+        .map_err(|error| match error.kind() {
+            ErrorKind::NotFound => io::Error::new(error.kind(), "its folder does not exist"),
+            kind => kind.into(),
+        })?;
     if let Some(old) = old {
         new.as_file().set_permissions(old.permissions())?;
     }

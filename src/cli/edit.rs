@@ -6,8 +6,8 @@ use super::{Common, Exit, output, report};
 use crate::catalog::near_miss;
 use crate::check::{self, Subject};
 use crate::profile::store::Origin;
-use crate::profile::{Profile, Refused, Setting};
-use crate::text::{quoted, visible};
+use crate::profile::{Profile, Refused, Setting, layers};
+use crate::text::{excerpt, quoted, visible};
 
 /// Set variables in a profile, which is created if needed
 #[derive(clap::Args)]
@@ -55,6 +55,9 @@ pub struct Reset {
 
 impl Set {
     pub fn run(self, common: &Common) -> Result<Exit> {
+        if layers::assignment(&self.profile).is_some() {
+            bail!("name the profile first: rocm-envtui set PROFILE {} ...", excerpt(&self.profile));
+        }
         let mut upper = Profile::default();
         for assignment in &self.assignments {
             let Some((name, typed)) = assignment.split_once('=') else {
@@ -103,9 +106,9 @@ impl Reset {
         let (named, absent): (Vec<_>, Vec<_>) = self.names.iter().partition(is_named);
         let profile = visible(&self.profile);
         for name in &absent {
-            match near_miss::of(name) {
-                Some(real) => bail!("{profile} does not name {name}; did you mean {}?", real.name),
-                None => check_name(name, true)?,
+            check_name(name, true)?;
+            if let Some(real) = near_miss::of(name) {
+                bail!("{profile} does not name {name}; did you mean {}?", real.name);
             }
         }
         if !named.is_empty() {

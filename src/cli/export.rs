@@ -1,8 +1,8 @@
 //! `export`: layers as text for the place where a program starts.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::{Common, Exit, output, report};
@@ -52,7 +52,7 @@ impl Args {
             output::note(format_args!("left out, and so not unset: {}", series(skipped, "and")));
         }
         let path = self.output.as_deref().filter(|path| path.as_os_str() != "-");
-        let format = self.format.or_else(|| export::format_of(path?)).unwrap_or(FORMATS[0]);
+        let format = self.format.map_or_else(|| format_for(path), Ok)?;
         let Some(path) = path else {
             output::print_exact(&format.bare(&export).map_err(|it| with_flag(it.into()))?)?;
             return Ok(Exit::Success);
@@ -61,6 +61,17 @@ impl Args {
         export::write(format, &export, path, overwrite).map_err(with_flag)?;
         output::say(format_args!("Wrote {} as {}", show(path), format.name));
         Ok(Exit::Success)
+    }
+}
+
+/// The format that a file's name tells, else the default. That is never right for YAML.
+fn format_for(path: Option<&Path>) -> Result<&'static Format> {
+    let is_yaml = |path: &Path| path.extension().is_some_and(|it| it == "yaml" || it == "yml");
+    match (path, path.and_then(export::format_of)) {
+        (Some(path), None) if is_yaml(path) => {
+            bail!("{} tells no format; add --format compose or --format kubernetes", show(path))
+        }
+        (_, told) => Ok(told.unwrap_or(FORMATS[0])),
     }
 }
 

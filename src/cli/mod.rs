@@ -89,7 +89,8 @@ enum Exit {
 }
 
 pub fn main() -> ExitCode {
-    let exit = dispatch(Cli::parse()).unwrap_or_else(|error| {
+    let cli = Cli::try_parse().unwrap_or_else(|error| output::defused(error).exit());
+    let exit = dispatch(cli).unwrap_or_else(|error| {
         output::error(error);
         Exit::Failed
     });

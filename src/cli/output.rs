@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
+use clap::error::{ContextKind, ContextValue};
 
 use crate::check::Severity;
 use crate::text::visible;
@@ -72,6 +73,21 @@ pub fn error(text: impl Display) {
 fn labelled(severity: Severity, text: impl Display) {
     let style = style_of(severity);
     say(format_args!("{style}{}:{style:#} {text}", severity.label()));
+}
+
+/// A usage error, with no control character left in the arguments that it repeats.
+pub fn defused(mut error: clap::Error) -> clap::Error {
+    let context = Vec::from_iter(error.context().map(|(kind, value)| (kind, value.clone())));
+    for (kind, value) in context {
+        if let ContextValue::String(text) = value
+            && visible(&text) != text
+        {
+            error.insert(kind, ContextValue::String(visible(&text).into()));
+            // A tip would repeat the argument too.
+            error.remove(ContextKind::Suggested);
+        }
+    }
+    error
 }
 
 /// The terminal's width. Text for a file or a pipe is neither wrapped nor cut.

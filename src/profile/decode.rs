@@ -122,12 +122,19 @@ fn settings(text: &str, table: &dyn TableLike, decoded: &mut Decoded) -> Result<
             return Err(Fault(at, "move `unset` above [env]".into()));
         }
         let shape = shape(item).map_err(|why| Fault(at.clone(), format!("{name}: {why}")))?;
-        let toml = item.span().and_then(|span| text.get(span)).unwrap_or_default();
-        decoded.profile.settings.insert(name.into(), setting(name, shape, toml));
+        decoded.profile.settings.insert(name.into(), setting(name, shape, || written(text, item)));
         let span = at.map(|key| key.start..item.span().map_or(key.end, |it| it.end.max(key.end)));
         decoded.spans.extend(span.map(|span| (name.into(), span)));
     }
     Ok(())
+}
+
+/// A value as it could stand after `=`, even if the file has it as a dotted key or a table.
+fn written(text: &str, item: &Item) -> String {
+    match item.get("except") {
+        Some(words) => format!("{{ except = {} }}", written(text, words)),
+        None => item.span().and_then(|span| text.get(span)).unwrap_or_default().into(),
+    }
 }
 
 fn shape(item: &Item) -> Result<Shape<'_>, &'static str> {
@@ -161,8 +168,8 @@ fn scalar(value: &toml_edit::Value) -> Result<String, &'static str> {
     }
 }
 
-fn setting(name: &str, shape: Shape, toml: &str) -> Setting {
-    let invalid = |why: String| Setting::Invalid { toml: toml.into(), why };
+fn setting(name: &str, shape: Shape, toml: impl Fn() -> String) -> Setting {
+    let invalid = |why: String| Setting::Invalid { toml: toml(), why };
     let misfit = |variable, why: &str| format!("{why}. It takes {}", value::accepted(variable));
     match (shape, Setting::variable(name)) {
         (Shape::Raw(text), _) => Setting::Raw(text.into()),

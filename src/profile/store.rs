@@ -2,6 +2,7 @@
 //! who race all land, and a broken file is never overwritten.
 
 use std::fs;
+use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 
 use directories::ProjectDirs;
@@ -37,6 +38,8 @@ pub enum Error {
     Changed(PathBuf),
     #[error("{} would pass a profile's limit of 1 MiB; use shorter values", show(.0))]
     TooLarge(PathBuf),
+    #[error("{} is a pipe, a device or a folder; name an ordinary file", show(.0))]
+    NotAFile(PathBuf),
     #[error(transparent)]
     File(#[from] files::Error),
 }
@@ -256,6 +259,9 @@ impl Store {
             let folder = self.folder()?;
             fs::create_dir_all(folder).map_err(files::Error::at("create", folder))?;
         }
+        if path.exists() && !path.is_file() {
+            return Err(Error::NotAFile(path));
+        }
         let lock = files::lock(&path);
         Ok((path, lock))
     }
@@ -263,6 +269,10 @@ impl Store {
 
 /// A profile's text, with LF line ends. Nothing, if there is no such file.
 fn read(path: &Path) -> Result<Option<String>, Error> {
+    // Opening a named pipe waits for ever. That of `<(command)` has no real path, and does not wait.
+    if path.metadata().is_ok_and(|it| it.file_type().is_fifo()) && path.canonicalize().is_ok() {
+        return Err(Error::NotAFile(path.into()));
+    }
     let bytes = match files::read(path, LARGEST_PROFILE) {
         Err(error) if error.is_absent() => return Ok(None),
         bytes => bytes?,

@@ -50,6 +50,14 @@ fn what_cannot_be_spelled_still_opens() {
 }
 
 #[test]
+fn what_cannot_be_spelled_survives_a_copy_from_any_layout() {
+    for old in ["env.NCCL_ALGO.except = ['zz']", "[env.NCCL_ALGO]\nexcept = ['zz']"] {
+        let copy = encode(&decode(old).unwrap().profile, "");
+        assert!(copy.contains("NCCL_ALGO = { except = ['zz'] }"), "{copy}");
+    }
+}
+
+#[test]
 fn a_broken_file_is_reported_with_its_line() {
     for (text, line, cause) in [
         ("format = 1\n[env\n", 2, "not valid TOML"),

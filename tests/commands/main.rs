@@ -5,4 +5,11 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod catalogue;
+mod editing;
+mod exporting;
 mod journey;
+mod odd_input;
+mod permanence;
+mod properties;
+mod saving;

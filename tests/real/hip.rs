@@ -85,6 +85,7 @@ fn what_is_ticked_is_what_the_runtime_logs() {
         ("AMD_LOG_MASK=0x800", init),
         ("AMD_DIRECT_DISPATCH=no", Log { direct_dispatch: Some(false), ..init }),
         ("AMD_DIRECT_DISPATCH=yes", init),
+        ("AMD_LOG_LEVEL=detail", Log { thread_ids: true, ..init }),
         ("AMD_LOG_LEVEL=info", Log { debug: false, ..init }),
         ("AMD_LOG_LEVEL=none", Log::default()),
     ] {
