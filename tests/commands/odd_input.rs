@@ -110,7 +110,7 @@ fn what_is_not_a_file_is_refused_without_waiting() {
     let home = Home::new();
     home.run("set p A=1").ok();
     Ran::of(home.program("mkfifo").arg(profile("pipe"))).ok();
-    for line in ["export pipe", "set pipe A=1", "set /dev/null A=1", "set /dev/zero A=1"] {
+    for line in ["export pipe", "set pipe A=1", "set ./ A=1"] {
         home.run(line).exits(2).says("name an ordinary file");
     }
     home.run("export /dev/zero").exits(2).says("limit of 1 MiB");

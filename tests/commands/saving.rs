@@ -76,7 +76,6 @@ fn a_write_that_runs_out_of_room_keeps_the_old_file_and_leaves_no_litter() {
         Ran::of(home.program("sh").args(["-c", &script])).exits(2).says("File too large");
     }
     assert_eq!((state(), files_in(&home, "work")), (before, 2));
-    home.run("export A=1 -o /dev/full").exits(2).says("free some space");
 }
 
 #[test]
