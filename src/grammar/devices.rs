@@ -6,10 +6,14 @@ use std::fmt;
 
 use super::integer::strtol;
 use super::{clr_text, is_c_space};
+use crate::catalog::{Release, Stage, Variable};
 use crate::text::quoted;
 
 /// More GPUs than any machine has. It bounds what a range such as `0-4000000000` expands to.
 pub const MOST_DEVICES: u32 = 1024;
+
+/// The first release in which CLR's parser takes a UUID. ROCr's takes one in all that we know.
+pub const CLR_UUIDS: Release = Release { major: 6, minor: 2 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Device {
@@ -32,6 +36,10 @@ pub enum Stop {
     Repeat(Device),
     /// An empty item, which makes ROCr throw.
     Throws,
+}
+
+pub fn takes_uuids(list: &Variable, release: Release) -> bool {
+    list.stage == Some(Stage::Rocr) || release >= CLR_UUIDS
 }
 
 /// ROCr trims items, takes C's number forms, and stops at a repeat.

@@ -42,7 +42,17 @@ pub struct Gpu {
 #[error("{OVERRIDE} names {}, which has no nodes folder; copy /{SYSFS} there", show(.0))]
 pub struct NoTopology(PathBuf);
 
+/// The folder that the user named in place of this machine's.
+pub fn copy() -> Option<PathBuf> {
+    folder_in(OVERRIDE)
+}
+
 impl Gpu {
+    /// `GPU-00000000deadbeef`, as device lists take it.
+    pub fn uuid_name(&self) -> Option<String> {
+        self.uuid.as_ref().map(|digits| format!("GPU-{digits}"))
+    }
+
     pub fn gfx_name(&self) -> String {
         self.gfx.map_or("unknown".into(), Gfx::name)
     }
@@ -60,7 +70,7 @@ impl Gpu {
 impl Topology {
     /// This machine's, or the copy that the user named. Having no driver is normal.
     pub fn load() -> Result<Self, NoTopology> {
-        match folder_in(OVERRIDE) {
+        match copy() {
             Some(copy) if copy.join("nodes").is_dir() => Ok(Self::read(&copy, None)),
             Some(copy) => Err(NoTopology(copy)),
             None => Ok(Self::read(&root().join(SYSFS), Some(&root().join("dev")))),
@@ -69,7 +79,12 @@ impl Topology {
 
     /// With no `dev` folder to try, every GPU counts as accessible.
     pub fn read(root: &Path, dev: Option<&Path>) -> Self {
-        let entries = fs::read_dir(root.join("nodes")).into_iter().flatten().flatten();
+        let folder = root.join("nodes");
+        let entries = match fs::read_dir(&folder).map_err(files::Error::at("list", &folder)) {
+            Ok(entries) => entries.flatten(),
+            Err(error) if error.is_absent() => return Self::default(),
+            Err(error) => return Self { obstacles: vec![error.to_string()], ..Self::default() },
+        };
         let numbered =
             |entry: fs::DirEntry| Some((entry.file_name().to_str()?.parse().ok()?, entry.path()));
         let mut nodes: Vec<(u32, PathBuf)> = entries.filter_map(numbered).collect();
@@ -81,6 +96,12 @@ impl Topology {
             }
         }
         topology
+    }
+
+    /// Whether there seem to be GPUs, and this process can use none, whatever its variables say.
+    pub fn is_shut_out(&self) -> bool {
+        let all_left_out = self.gpus.is_empty() && !self.obstacles.is_empty();
+        all_left_out || self.gpus.iter().any(|gpu| !gpu.accessible)
     }
 
     fn add(&mut self, folder: &Path, dev: Option<&Path>) -> Result<(), String> {
@@ -140,3 +161,6 @@ impl Topology {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

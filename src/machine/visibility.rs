@@ -4,7 +4,7 @@
 use std::fmt;
 
 use super::topology::{Gpu, Topology};
-use crate::catalog::{self, Grammar, Release, Rule, Stage, VARIABLES, Variable};
+use crate::catalog::{self, Grammar, Mark, Position, Release, Rule, Stage, VARIABLES, Variable};
 use crate::grammar::devices::{self, Device, List, Stop};
 use crate::grammar::gfx::Gfx;
 use crate::launch::{Launch, State};
@@ -25,6 +25,8 @@ pub enum Hidden<'a> {
     NoPermission,
     StartUpFails(&'a str),
     UnknownTarget(&'a str),
+    /// Its own target came in this later release.
+    TooNew(Release),
     NotListed(&'a str),
     /// The list may name it, but after an item at which the library stops.
     ListEndsEarly(&'a str),
@@ -36,6 +38,7 @@ impl fmt::Display for Hidden<'_> {
             Self::NoPermission => f.write_str("no permission to open a GPU"),
             Self::StartUpFails(name) => write!(f, "{name} stops ROCr from starting"),
             Self::UnknownTarget(name) => write!(f, "{name} is no target that ROCr knows"),
+            Self::TooNew(since) => write!(f, "ROCr knows its target only since {since}"),
             Self::NotListed(name) => write!(f, "not in {name}"),
             Self::ListEndsEarly(name) => write!(f, "{name} ends at a bad item"),
         }
@@ -66,6 +69,16 @@ impl Filter {
             }
         }
         None
+    }
+
+    /// The list as a release reads it: to an early CLR, a UUID is a bad item.
+    fn read_by(mut self, release: Release) -> Self {
+        let uuid = self.list.devices.iter().position(|it| matches!(it, Device::Uuid(_)));
+        if let Some(at) = uuid.filter(|_| !devices::takes_uuids(self.variable, release)) {
+            self.list.stop = Some(Stop::NotADevice(self.list.devices[at].to_string()));
+            self.list.devices.truncate(at);
+        }
+        self
     }
 
     /// The GPUs that it picks from those on offer, and the item that is not among them, if any.
@@ -131,13 +144,21 @@ pub fn trace<'a>(topology: &'a Topology, launch: &'a Launch, release: Release) -
     let fatal = malformed.map(|(name, _)| name).or(throws.map(|filter| filter.variable.name));
     let fatal = denied.or(fatal.map(Hidden::StartUpFails));
     let dropped = |gpu: &Gpu| {
-        let unknown =
-            override_of(gpu).filter(|(_, gfx)| gfx.is_some_and(|it| !it.is_known_to(release)));
-        fatal.or(unknown.map(|(name, _)| Hidden::UnknownTarget(name)))
+        fatal.or_else(|| match override_of(gpu) {
+            Some((name, gfx)) => {
+                (!gfx?.is_known_to(release)).then_some(Hidden::UnknownTarget(name))
+            }
+            // A target that the catalogue lacks is real all the same, and so gets the benefit.
+            None => match gpu.gfx?.target()?.releases.position(release) {
+                Position::Before(Mark::Exact(since)) => Some(Hidden::TooNew(since)),
+                _ => None,
+            },
+        })
     };
 
     let agents = Vec::from_iter(rocr.gpus.iter().copied().filter(|gpu| dropped(gpu).is_none()));
-    let hip = Selection::new(&agents, Filter::of(Stage::Hip, launch).as_ref());
+    let hip_filter = Filter::of(Stage::Hip, launch).map(|filter| filter.read_by(release));
+    let hip = Selection::new(&agents, hip_filter.as_ref());
     let rocr = Selection { gpus: agents, ..rocr };
     let seen = |gpu: &'a Gpu| {
         let rocr = dropped(gpu).map_or_else(|| rocr.number(gpu), Err);
@@ -168,8 +189,14 @@ impl<'a> Selection<'a> {
             return Self { gpus: offered.into(), why_not: Hidden::NotListed("") };
         };
         let (gpus, missing) = filter.pick(offered);
-        let deliberate = matches!(&filter.list.stop, Some(Stop::NotADevice(item)) if item == "-1");
-        let cut_short = missing.is_some() || (filter.list.stop.is_some() && !deliberate);
+        let stops = match &filter.list.stop {
+            // `-1` ends a list on purpose, and CLR makes an empty value a space.
+            Some(Stop::NotADevice(item)) => item != "-1" && item != " ",
+            stop => stop.is_some(),
+        };
+        let repeats =
+            filter.variable.stage == Some(Stage::Rocr) && gpus.len() < filter.list.devices.len();
+        let cut_short = missing.is_some() || stops || repeats;
         let why_not = if cut_short { Hidden::ListEndsEarly } else { Hidden::NotListed };
         Self { gpus, why_not: why_not(filter.variable.name) }
     }
@@ -178,3 +205,6 @@ impl<'a> Selection<'a> {
         self.gpus.iter().position(|it| *it == gpu).map(|at| at as u32).ok_or(self.why_not)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::catalog::{self, Item, Mark, Outside, Position};
+use crate::grammar::devices::{self, CLR_UUIDS, Device};
 use crate::text::series;
 
 pub const RULE: Rule = Rule { name: "not-in-release", reach: Reach::Assignment, check };
@@ -32,6 +33,7 @@ fn check(scene: &Scene) -> Vec<Finding> {
         ))
     });
     findings.extend(scene.each(|given| missing_items(scene, given)));
+    findings.extend(scene.each(early_uuid));
     findings
 }
 
@@ -71,4 +73,13 @@ fn missing_items(scene: &Scene, given: &Given) -> Option<Finding> {
         happens,
         Fix::advice("leave it out, or use a release that has it"),
     ))
+}
+
+fn early_uuid(given: &Given) -> Option<Finding> {
+    let Some(Value::Devices(list)) = &given.taken else { return None };
+    let uuid = list.iter().find(|device| matches!(device, Device::Uuid(_)))?;
+    let happens = format!("ends at {uuid}: this list takes UUIDs only since ROCm {CLR_UUIDS}");
+    let fix = Fix::advice("use indices, or give the UUIDs to ROCR_VISIBLE_DEVICES");
+    (!devices::takes_uuids(given.variable, given.release))
+        .then(|| given.finding(Severity::Error, happens, fix))
 }

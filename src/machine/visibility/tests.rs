@@ -1,0 +1,143 @@
+use super::*;
+
+const ROCR: &str = "ROCR_VISIBLE_DEVICES";
+const HIP: &str = "HIP_VISIBLE_DEVICES";
+const CUDA: &str = "CUDA_VISIBLE_DEVICES";
+const OVERRIDE: &str = "HSA_OVERRIDE_GFX_VERSION";
+
+/// Four GPUs behind two CPU nodes. The last has no UUID, and the first two UUIDs start alike.
+fn four() -> Topology {
+    let uuids =
+        [Some("aa00000000000001"), Some("ab00000000000002"), Some("00c0000000000003"), None];
+    let gpu = |(index, uuid): (u32, Option<&str>)| Gpu {
+        index,
+        node: index + 2,
+        gfx: Gfx::meant("gfx90a"),
+        compute_units: 110,
+        uuid: uuid.map(String::from),
+        accessible: true,
+    };
+    Topology { gpus: (0..).zip(uuids).map(gpu).collect(), nodes: 6, obstacles: Vec::new() }
+}
+
+fn launch(pairs: &[(&str, &str)]) -> Launch {
+    Launch::from_environment(pairs.iter().map(|&(name, text)| (name.into(), text.into())))
+}
+
+/// The GPUs that HIP gets, in its order, and why it lacks the first of the others.
+fn outcome(topology: &Topology, release: &str, pairs: &[(&str, &str)]) -> (String, String) {
+    let launch = launch(pairs);
+    let mut seen = trace(topology, &launch, release.parse().unwrap());
+    let why = seen.iter().find_map(|it| it.hip.err()).map(|why| why.to_string());
+    seen.retain(|it| it.hip.is_ok());
+    seen.sort_by_key(|it| it.hip.ok());
+    assert!(seen.iter().zip(0..).all(|(it, number)| it.hip == Ok(number)));
+    (seen.iter().map(|it| it.gpu.index.to_string()).collect(), why.unwrap_or_default())
+}
+
+fn visible(pairs: &[(&str, &str)]) -> String {
+    outcome(&four(), "6.3", pairs).0
+}
+
+fn why(pairs: &[(&str, &str)]) -> String {
+    outcome(&four(), "6.3", pairs).1
+}
+
+#[test]
+fn each_list_is_read_by_its_own_rules() {
+    assert_eq!(visible(&[]), "0123");
+    for (text, by_rocr, by_hip) in [
+        ("3,1", "31", "31"),
+        ("", "", ""),
+        ("-1", "", ""),
+        ("all", "", ""),
+        ("0-2", "", ""),
+        ("1, 0", "10", "1"),
+        ("0,0,1", "0", "01"),
+        ("0,9,1", "0", "0"),
+        ("0,", "0", "0"),
+        ("0x1", "1", ""),
+        ("0,,1", "", "0"),
+        ("0,1,2,3,,", "0123", "0123"),
+        ("\"0\"", "", "0"),
+        ("GPU-ab,3", "13", "13"),
+        ("GPU-AB", "1", ""),
+        ("GPU-a", "", "0"),
+        ("GPU-c", "", ""),
+        ("GPU-00c", "2", "2"),
+        ("0,GPU-aa,1", "0", "01"),
+    ] {
+        assert_eq!(visible(&[(ROCR, text)]), by_rocr, "ROCr on {text:?}");
+        assert_eq!(visible(&[(HIP, text)]), by_hip, "HIP on {text:?}");
+    }
+}
+
+#[test]
+fn each_stage_numbers_from_zero_again() {
+    assert_eq!(visible(&[(ROCR, "2,3"), (HIP, "2,3")]), "");
+    let (topology, launch) = (four(), launch(&[(ROCR, "3,2,0"), (HIP, "1,0")]));
+    let seen = trace(&topology, &launch, catalog::newest_release());
+    let numbers = Vec::from_iter(seen.iter().map(|it| (it.rocr.ok(), it.hip.ok())));
+    assert_eq!(numbers, [(Some(2), None), (None, None), (Some(1), Some(0)), (Some(0), Some(1))]);
+    let indices = |stage| Vec::from_iter(offered(stage, &seen).iter().map(|gpu| gpu.index));
+    assert_eq!((indices(Stage::Rocr), indices(Stage::Hip)), (vec![0, 1, 2, 3], vec![3, 2, 0]));
+}
+
+#[test]
+fn hip_takes_its_own_list_even_if_empty_and_else_that_of_cuda() {
+    assert_eq!(visible(&[(CUDA, "2,1")]), "21");
+    assert_eq!(visible(&[(CUDA, "2,1"), (HIP, "0")]), "0");
+    assert_eq!(visible(&[(CUDA, "2,1"), (HIP, "")]), "");
+    assert_eq!(visible(&[("GPU_DEVICE_ORDINAL", "1")]), "0123");
+}
+
+#[test]
+fn hip_takes_uuids_only_since_6_2() {
+    assert_eq!(outcome(&four(), "6.1", &[(HIP, "0,GPU-ab,2")]).0, "0");
+    assert_eq!(outcome(&four(), "6.2", &[(HIP, "0,GPU-ab,2")]).0, "012");
+    assert_eq!(outcome(&four(), "6.1", &[(ROCR, "GPU-ab")]).0, "1");
+}
+
+#[test]
+fn a_hidden_gpu_has_its_reason() {
+    for (name, text, reason) in [
+        (ROCR, "1", "not in ROCR_VISIBLE_DEVICES"),
+        (HIP, "-1", "not in HIP_VISIBLE_DEVICES"),
+        (HIP, "", "not in HIP_VISIBLE_DEVICES"),
+        (HIP, "1, 0", "HIP_VISIBLE_DEVICES ends at a bad item"),
+        (ROCR, "0,GPU-aa,1", "ROCR_VISIBLE_DEVICES ends at a bad item"),
+        (ROCR, ",0", "ROCR_VISIBLE_DEVICES stops ROCr from starting"),
+        (OVERRIDE, "gfx90a", "HSA_OVERRIDE_GFX_VERSION stops ROCr from starting"),
+        (OVERRIDE, "", "HSA_OVERRIDE_GFX_VERSION stops ROCr from starting"),
+        (OVERRIDE, "10.30.0", "HSA_OVERRIDE_GFX_VERSION is no target that ROCr knows"),
+    ] {
+        assert_eq!(why(&[(name, text)]), reason, "{name}={text}");
+    }
+}
+
+#[test]
+fn a_numbered_override_counts_cpu_nodes_and_came_in_6_3() {
+    let pairs = [(OVERRIDE, "9.0.8"), ("HSA_OVERRIDE_GFX_VERSION_3", "10.30.0")];
+    assert_eq!(visible(&pairs), "023");
+    assert_eq!(outcome(&four(), "6.2", &pairs).0, "0123");
+    assert_eq!(visible(&[("HSA_OVERRIDE_GFX_VERSION_0", "nonsense")]), "0123");
+    // ROCr applies its list first, and drops the GPU afterwards.
+    assert_eq!(visible(&[pairs[1], (ROCR, "1,2"), (HIP, "0")]), "2");
+}
+
+#[test]
+fn a_gpu_that_is_newer_than_the_release_needs_an_override() {
+    let mut topology = four();
+    topology.gpus[0].gfx = Gfx::meant("gfx1151");
+    let (left, why) = outcome(&topology, "6.0", &[]);
+    assert_eq!((&*left, &*why), ("123", "ROCr knows its target only since 6.1"));
+    assert_eq!(outcome(&topology, "6.0", &[(OVERRIDE, "11.0.0")]).0, "0123");
+    assert_eq!(outcome(&topology, "6.1", &[]).0, "0123");
+}
+
+#[test]
+fn one_gpu_that_may_not_be_opened_hides_them_all() {
+    let mut topology = four();
+    topology.gpus[3].accessible = false;
+    assert_eq!(outcome(&topology, "6.3", &[(ROCR, "0")]).0, "");
+}
