@@ -21,6 +21,9 @@ function _envtui_main {
   ROCM_ENVTUI_HOOK=$_envtui_file \command @PROGRAM@ "$@" || _envtui_status=$?
   if [ "$_envtui_status" = 0 ] && [ -s "$_envtui_file" ]; then
     _envtui_apply <"$_envtui_file" || _envtui_status=2
+  elif [ -s "$_envtui_file" ]; then
+    # After Ctrl-Z, zsh runs the rest of a function in a copy of the shell.
+    \builtin printf 'error: the profile did not reach the shell; run "rocm-envtui use"\n' >&2
   fi
   \command -p rm -f -- "$_envtui_file"
   return "$_envtui_status"

@@ -1,10 +1,13 @@
 //! The command line: one file for each command, holding its arguments and what it prints.
 
 mod check;
+mod completions;
+mod doctor;
 mod edit;
 mod explain;
 mod export;
 mod list;
+mod man;
 mod output;
 mod profile;
 mod report;
@@ -63,9 +66,12 @@ enum Command {
     Export(export::Args),
     Run(run::Args),
     Check(check::Args),
+    Doctor(doctor::Args),
     Use(shell::Use),
     Off(shell::Off),
     Init(shell::Init),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 /// What every command works with.
@@ -115,9 +121,12 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Export(args) => args.run(common),
         Command::Run(args) => args.run(common),
         Command::Check(args) => args.run(common),
+        Command::Doctor(args) => args.run(common),
         Command::Use(args) => args.run(common),
         Command::Off(args) => args.run(),
         Command::Init(args) => args.run(),
+        Command::Completions(args) => args.run(),
+        Command::Man(args) => args.run(),
     }
 }
 

@@ -57,7 +57,7 @@ impl Hook {
         let label = for_a_prompt(label);
         let mut profile = profile.clone();
         profile.settings.insert(ACTIVE.into(), Setting::Raw(label.clone()));
-        let mut records = format!("Using {label} in this shell; `rocm-envtui off` undoes it\0");
+        let mut records = format!("Using {label}; `rocm-envtui off` undoes it\0");
         for entry in Export::of(&profile)?.entries {
             // Any other variable may hold a secret, which a profile removes for a reason.
             let shared = entry.name == ACTIVE || catalog::find(&entry.name).is_some();

@@ -7,7 +7,7 @@ use std::{env, fs, iter};
 
 use serde::Serialize;
 
-use super::{folder_in, root};
+use super::{entries, folder_in, root};
 use crate::catalog::{self, Release};
 use crate::files::{self, MIB};
 
@@ -43,7 +43,7 @@ impl Kind {
     pub fn label(self) -> &'static str {
         match self {
             Self::Amd => "AMD's packages",
-            Self::Distribution => "distribution's packages",
+            Self::Distribution => "system packages",
             Self::Conda => "conda",
             Self::Pip => "pip SDK",
             Self::Pytorch => "PyTorch wheel",
@@ -157,15 +157,6 @@ fn distribution(libraries: &Path) -> Option<Install> {
         let version = target.file_name()?.to_str()?.strip_prefix(LIBRARY)?;
         Install::of_hip(Kind::Distribution, version, libraries)
     })
-}
-
-/// The paths in a folder whose names have this start, in order.
-fn entries(folder: &Path, start: &str) -> impl Iterator<Item = PathBuf> + use<> {
-    let names = fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.file_name());
-    let wanted = names.filter(|name| name.as_encoded_bytes().starts_with(start.as_bytes()));
-    let mut paths = Vec::from_iter(wanted.map(|name| folder.join(name)));
-    paths.sort();
-    paths.into_iter()
 }
 
 /// The rest of a package's file name, which starts with its version.

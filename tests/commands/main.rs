@@ -6,10 +6,13 @@
 mod common;
 
 mod catalogue;
+mod doctor;
 mod editing;
 mod exporting;
+mod gpus;
 mod journey;
 mod odd_input;
 mod permanence;
 mod properties;
 mod saving;
+mod shell;

@@ -5,6 +5,7 @@
 
 use std::ffi::OsStr;
 use std::fs;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
@@ -72,6 +73,19 @@ impl Home {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = self.program(BINARY);
         command.args(arguments);
+        command
+    }
+
+    /// Our binary, as a user whom permissions bind. Under root that is nobody, who gets a copy.
+    pub fn unprivileged(&self, arguments: &[&str]) -> Command {
+        if !rustix::process::geteuid().is_root() {
+            return self.command(arguments);
+        }
+        // Not by this process: a child that another test forks would hold the copy open for writing.
+        Ran::of(self.program("cp").args([BINARY, ".binary"])).ok();
+        Ran::of(self.program("chmod").args(["a+rx", ".", ".binary"])).ok();
+        let mut command = self.program(self.path(".binary"));
+        command.args(arguments).uid(65534).gid(65534);
         command
     }
 

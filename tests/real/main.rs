@@ -6,7 +6,9 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod completions;
 mod exports;
 mod hip;
 mod hook;
 mod loaders;
+mod machine;

@@ -1,0 +1,123 @@
+//! `doctor`: this machine and this shell in one report, safe to paste into a bug.
+
+mod json;
+mod text;
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use super::{Common, Exit, output};
+use crate::catalog::{self, RELEASES, Release, near_miss};
+use crate::check::{self, Context, Finding, Subject};
+use crate::details;
+use crate::launch::{Launch, Place};
+use crate::machine::hook;
+use crate::machine::install::{Install, Places};
+use crate::machine::startup::{self, Origin};
+use crate::machine::topology::Topology;
+use crate::machine::visibility::{self, Seen};
+
+/// Report the ROCm, the GPUs and the variables here, for a bug report
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  rocm-envtui doctor
+  rocm-envtui run trace -- rocm-envtui doctor    the GPUs under a profile")]
+pub struct Args {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+struct Report<'a> {
+    /// The likeliest first.
+    installs: Vec<Install>,
+    /// The one that variables are judged by.
+    release: Release,
+    was_chosen: bool,
+    topology: &'a Topology,
+    gpus: Vec<Seen<'a>>,
+    profile: Option<String>,
+    variables: Vec<InEffect<'a>>,
+    findings: Vec<Finding>,
+    /// Where start-up files set the variables that `use` has not.
+    origins: BTreeMap<String, Origin>,
+}
+
+#[derive(serde::Serialize)]
+struct InEffect<'a> {
+    name: &'a str,
+    /// Nothing if it might be a secret.
+    value: Option<&'a str>,
+    /// To follow the name and the value.
+    meaning: String,
+}
+
+impl Args {
+    pub fn run(self, common: &Common) -> Result<Exit> {
+        let (launch, topology) = (Launch::current(), Topology::load()?);
+        let context = Context { topology: Some(&topology), ..common.context(Subject::Environment) };
+        let (release, mut findings) = (context.release(), check::check(&launch, context));
+
+        let mut origins =
+            if findings.is_empty() { BTreeMap::new() } else { startup::origins(&launch) };
+        origins.retain(|name, _| !hook::has_changed(name));
+        for finding in &mut findings {
+            let line = origins.get(&finding.variable).map(|origin| origin.line);
+            finding.place = line.map(|line| Place { line, span: 0..0, value: None });
+        }
+        let report = Report {
+            installs: Places::of_environment().all(),
+            release,
+            was_chosen: common.chosen.is_some(),
+            topology: &topology,
+            gpus: visibility::trace(&topology, &launch, release),
+            profile: hook::active(),
+            variables: Vec::from_iter(
+                launch.variables.keys().filter_map(|name| InEffect::of(name, &launch, release)),
+            ),
+            origins,
+            findings,
+        };
+        if self.json {
+            output::print_json(&json::of(&report))?;
+        } else {
+            output::print(&text::of(&report))?;
+        }
+        Ok(Exit::found_if(check::has_faults(&report.findings) || topology.is_shut_out()))
+    }
+}
+
+impl Report<'_> {
+    /// What to bear in mind when the release lies outside the catalogue.
+    fn caveat(&self) -> Option<String> {
+        let (release, oldest, newest) = (self.release, RELEASES[0], catalog::newest_release());
+        let (beyond, nearest) = match release {
+            _ if release < oldest => ("older", oldest),
+            _ if release > newest => ("newer", newest),
+            _ => return None,
+        };
+        Some(format!(
+            "ROCm {release} is {beyond} than the catalogue, which covers {oldest} to {newest}. \
+             Names, defaults and readers are taken from {nearest}, and some may differ"
+        ))
+    }
+}
+
+impl<'a> InEffect<'a> {
+    fn of(name: &'a str, launch: &'a Launch, release: Release) -> Option<Self> {
+        let text = launch.text(name)?;
+        let Some(variable) = catalog::find(name) else {
+            // A name that only starts as ROCm's do may be anybody's, and hold anything.
+            let is_known = catalog::is_also_read(name) || near_miss::of(name).is_some();
+            let value = Some(text).filter(|text| is_known || text.parse::<i16>().is_ok());
+            return Some(Self { name, value, meaning: "is not in the catalogue".into() });
+        };
+        let meaning = match details::why_no_effect(variable, release) {
+            Some(why) => format!("has no effect ({why})"),
+            None => details::reading(variable, release, text),
+        };
+        Some(Self { name, value: Some(text), meaning })
+    }
+}

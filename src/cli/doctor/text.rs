@@ -1,0 +1,128 @@
+//! The report for people.
+
+use std::env;
+use std::path::Path;
+
+use super::{InEffect, Report};
+use crate::check;
+use crate::cli::output::{self, BOLD, DIM, hanging};
+use crate::cli::report;
+use crate::files::show;
+use crate::machine::topology;
+use crate::machine::visibility::{Hidden, Seen};
+use crate::text::{count, excerpt};
+
+/// A report that goes to a file or a pipe is on its way into a bug, where long lines do not wrap.
+const PASTED_WIDTH: usize = 80;
+
+pub fn of(report: &Report) -> String {
+    let title = format!("{} {}\n", env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
+    let text = [title, rocm(report), gpus(report), variables(report), findings(report)].join("\n");
+    if output::width().is_some() {
+        return text;
+    }
+    String::from_iter(text.lines().map(|line| {
+        let indent = " ".repeat(line.len() - line.trim_start().len() + 2);
+        let options = textwrap::Options::new(PASTED_WIDTH).subsequent_indent(&indent);
+        let whole_words = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
+        textwrap::fill(line, whole_words.break_words(false)) + "\n"
+    }))
+}
+
+fn heading(title: &str) -> String {
+    format!("{BOLD}{title}{BOLD:#}\n")
+}
+
+fn rocm(report: &Report) -> String {
+    let mut text = heading("ROCm");
+    for install in &report.installs {
+        let lead = format!("  {:<7} {:<16} ", install.version, install.kind.label());
+        text += &hanging(&lead, &short(&install.path));
+    }
+    let why = match report.installs.len() {
+        _ if report.was_chosen => "as --rocm says",
+        0 => "the newest in the catalogue, since no install was found",
+        1 => "the one installed",
+        _ => "the first of these; --rocm X.Y picks another",
+    };
+    text += &hanging("  ", &format!("Judged as ROCm {}, {why}", report.release));
+    text.extend(report.caveat().map(|caveat| hanging("  ", &caveat)));
+    text
+}
+
+fn gpus(report: &Report) -> String {
+    let mut text = heading("GPUs");
+    if let Some(copy) = topology::copy() {
+        text += &hanging("  ", &format!("From the copy in {}", short(&copy)));
+    }
+    if report.gpus.is_empty() {
+        text += "  None found\n";
+    } else {
+        let titles = ["GPU", "Target", "CUs", "UUID", "Node", "Access", "ROCr", "HIP"];
+        text += &format!("{DIM}{}{DIM:#}\n", row(titles.map(String::from)));
+        text.extend(report.gpus.iter().map(gpu));
+        let visible = report.gpus.iter().filter(|seen| seen.hip.is_ok()).count();
+        text += &format!("  A HIP program sees {visible} of {}\n", count(report.gpus.len(), "GPU"));
+    }
+    text.extend(report.topology.obstacles.iter().map(|obstacle| hanging("  ", obstacle)));
+    text
+}
+
+fn row([index, gfx, units, uuid, node, access, rocr, hip]: [String; 8]) -> String {
+    format!(
+        "  {index:<3}  {gfx:<7}  {units:>3}  {uuid:<20}  {node:<4}  {access:<6}  {rocr:<6}  {hip}"
+    )
+}
+
+fn gpu(seen: &Seen) -> String {
+    let gpu = seen.gpu;
+    let number = |stage: Result<u32, Hidden>| stage.map_or("hidden".into(), |it| it.to_string());
+    let row = row([
+        gpu.index.to_string(),
+        gpu.gfx_name(),
+        gpu.compute_units.to_string(),
+        gpu.uuid_name().unwrap_or("none".into()),
+        gpu.node.to_string(),
+        if gpu.accessible { "yes" } else { "no" }.into(),
+        number(seen.rocr),
+        number(seen.hip),
+    ]);
+    let remarks = [
+        gpu.is_integrated().then(|| "integrated".into()),
+        seen.overridden.map(|(name, gfx)| format!("taken for {} by {name}", gfx.name())),
+        seen.hip.err().map(|why| format!("hidden: {why}")),
+    ];
+    let remarks = remarks.into_iter().flatten().map(|remark| hanging("       ", &remark));
+    row + "\n" + &String::from_iter(remarks)
+}
+
+fn variables(report: &Report) -> String {
+    let mut text = heading("Variables");
+    text.extend(report.profile.iter().map(|name| format!("  Profile in use: {name}\n")));
+    for InEffect { name, value, meaning } in &report.variables {
+        let value = value.map_or(" (value withheld)".into(), |text| format!("={}", excerpt(text)));
+        text += &hanging("  ", &format!("{}{value} {DIM}{meaning}{DIM:#}", excerpt(name)));
+    }
+    if report.variables.is_empty() { text + "  None of ROCm's is set\n" } else { text }
+}
+
+fn findings(report: &Report) -> String {
+    let mut text = String::new();
+    for finding in &report.findings {
+        text += &report::block(finding);
+        if let Some(origin) = report.origins.get(&finding.variable) {
+            text += &format!("  {BOLD}set at:{BOLD:#} {}:{}\n", short(&origin.file), origin.line);
+        }
+        text += "\n";
+    }
+    let tally = check::tally(&report.findings).unwrap_or("No faults in the variables".into());
+    let shut_out = if report.topology.is_shut_out() { "; the GPUs cannot be opened" } else { "" };
+    format!("{text}{tally}{shut_out}\n")
+}
+
+/// With `~` for the home folder, whose name is nobody's business.
+fn short(path: &Path) -> String {
+    let home = env::home_dir().filter(|home| home.parent().is_some());
+    let rest = home.and_then(|home| path.strip_prefix(home).ok());
+    rest.map_or_else(|| show(path), |rest| format!("~/{}", show(rest)))
+}
