@@ -2,7 +2,8 @@
 //! draws it.
 
 use crate::catalog::{Behaviour, Condition, Effect, Item, Kind, Phase, Release, Variable};
-use crate::value::{self, Reading};
+use crate::profile::Setting;
+use crate::value::{self, Reading, Value};
 
 /// `CLR · Logging · mask`.
 pub fn headline(variable: &Variable) -> String {
@@ -113,5 +114,20 @@ pub fn reading(variable: &Variable, release: Release, text: &str) -> String {
         }
         Reading::Fails => format!("makes {} fail", variable.library()),
         Reading::Unverified => "is read by a rule that we have not verified".into(),
+    }
+}
+
+/// A setting and what it comes to: `0x801, exported as 2049: api, init`.
+pub fn exported(name: &str, setting: &Setting, release: Release) -> String {
+    let meaning = setting.describe(name, release);
+    match (setting.value(), setting.spell(name)) {
+        (_, Err(why)) => format!("{meaning} cannot be exported: {why}"),
+        (None, Ok(None)) => "unset: the export removes it".into(),
+        (Some(_), Ok(None)) => format!("{meaning}, which takes an unset: any value turns it on"),
+        (Some(Value::Mask(bits)), Ok(Some(text))) => {
+            format!("{bits:#x}, exported as {text}: {meaning}")
+        }
+        (Some(Value::Text(_)) | None, Ok(Some(_))) => format!("{meaning}, exported as written"),
+        (Some(_), Ok(Some(text))) => format!("{meaning}, exported as {text}"),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
 
@@ -97,6 +97,15 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     new.as_file_mut().write_all(bytes)?;
     new.as_file().sync_all()?;
     new.persist(target).map(drop).map_err(|failed| failed.error)
+}
+
+/// A folder, and those above it, that only this user may read.
+pub fn create_private_folder(path: &Path) -> Result<(), Error> {
+    fs::DirBuilder::new()
+        .recursive(true)
+        .mode(0o700)
+        .create(path)
+        .map_err(Error::at("create", path))
 }
 
 /// Where a chain of symlinks ends, whether or not a file is there yet.

@@ -16,4 +16,5 @@ pub mod machine;
 pub mod profile;
 pub mod sources;
 pub mod text;
+pub mod tui;
 pub mod value;

@@ -110,6 +110,11 @@ impl Variable {
         self.status.is_none() && self.releases.contains(release)
     }
 
+    /// Whether it has a say in which GPUs a program gets.
+    pub fn selects_gpus(&self) -> bool {
+        matches!(self.kind, Kind::Devices | Kind::GfxVersion)
+    }
+
     pub fn is_in(&self, component: &Component) -> bool {
         self.components.iter().any(|own| own.name == component.name)
     }

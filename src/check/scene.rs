@@ -71,10 +71,7 @@ impl<'a> Scene<'a> {
 
     /// What becomes of this machine's GPUs. Nothing if it has none, or if that cannot be known.
     pub fn gpus(&self) -> Vec<Seen<'a>> {
-        let decides = |name: &str| {
-            catalog::find(name)
-                .is_some_and(|it| matches!(it.kind, Kind::Devices | Kind::GfxVersion))
-        };
+        let decides = |name: &str| catalog::find(name).is_some_and(Variable::selects_gpus);
         let mut variables = self.launch.variables.iter();
         let unknown = variables.any(|(name, it)| it.state == State::Dynamic && decides(name));
         let topology = self.context.topology.filter(|_| !unknown);

@@ -13,6 +13,7 @@ mod profile;
 mod report;
 mod run;
 mod shell;
+mod tui;
 
 use std::cell::OnceCell;
 use std::process::ExitCode;
@@ -106,7 +107,7 @@ pub fn main() -> ExitCode {
 fn dispatch(cli: Cli) -> Result<Exit> {
     let common = &Common { store: Store::of_user(), chosen: cli.rocm, install: OnceCell::new() };
     let Some(command) = cli.command else {
-        bail!("the terminal UI needs a terminal; `rocm-envtui --help` lists the commands");
+        return tui::run(cli.profile.as_deref(), common);
     };
     if cli.profile.is_some() {
         bail!("--profile before a command is only for the terminal UI; put it after the command");

@@ -94,7 +94,7 @@ impl Off {
 }
 
 /// A layer in short. A value may be long or secret, so an assignment goes by its name.
-fn label(layer: &str) -> &str {
+pub fn label(layer: &str) -> &str {
     match layers::assignment(layer) {
         Some((name, _)) => name,
         None if store::is_path(layer) => {

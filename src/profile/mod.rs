@@ -31,6 +31,14 @@ impl Profile {
         self.settings.extend(upper.settings.clone());
     }
 
+    /// Gives a variable a setting, or for none, lets it be inherited.
+    pub fn put(&mut self, name: &str, setting: Option<Setting>) {
+        match setting {
+            Some(setting) => self.settings.insert(name.into(), setting),
+            None => self.settings.remove(name),
+        };
+    }
+
     /// What a program receives from this profile. A setting that cannot be spelled is unknown.
     pub fn launch(&self) -> Launch {
         let state = |(name, setting): (&String, &Setting)| {

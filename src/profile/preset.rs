@@ -1,5 +1,6 @@
 //! Built-in, read-only profiles, each named for the symptom that it helps with.
 
+use super::{Profile, decode};
 use crate::catalog::search::Query;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -35,6 +36,11 @@ pub fn search(symptom: &str) -> Vec<&'static Preset> {
 }
 
 impl Preset {
+    pub fn profile(&self) -> Profile {
+        // A test opens every preset, so none is broken.
+        decode(self.toml).map(|decoded| decoded.profile).unwrap_or_default()
+    }
+
     /// What it says of itself, under headings.
     pub fn notes(&self) -> [(&'static str, &'static str); 4] {
         [

@@ -86,6 +86,10 @@ impl Setting {
         Self::typed(name, text).ok().filter(same).unwrap_or_else(|| Self::Raw(text.into()))
     }
 
+    pub fn value(&self) -> Option<&Value> {
+        if let Self::Value(value) = self { Some(value) } else { None }
+    }
+
     /// The text to export, or nothing if the variable is to be unset.
     pub fn spell(&self, name: &str) -> Result<Option<String>, &str> {
         match self {

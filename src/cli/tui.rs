@@ -1,0 +1,31 @@
+//! With no command: the terminal UI.
+
+use std::io::{self, IsTerminal};
+
+use anyhow::{Result, ensure};
+
+use super::{Common, Exit, shell};
+use crate::launch::Launch;
+use crate::machine::hook::Hook;
+use crate::machine::topology::Topology;
+use crate::tui::{self, Surroundings};
+
+pub fn run(profile: Option<&str>, common: &Common) -> Result<Exit> {
+    ensure!(
+        io::stdin().is_terminal() && io::stdout().is_terminal(),
+        "the terminal UI needs a terminal. Without one, use the commands, such as list, explain, \
+         set, export and check; `rocm-envtui --help` has them all"
+    );
+    let hook = Hook::of_environment();
+    let surroundings = Surroundings {
+        shell: Launch::current(),
+        topology: Topology::load()?,
+        installed: common.install().map(|install| install.release),
+        hooked: hook.is_some(),
+    };
+    let applied = tui::run(common.store.clone(), profile, common.chosen, surroundings)?;
+    if let Some((hook, applied)) = hook.zip(applied) {
+        hook.apply(shell::label(&applied.name), &applied.profile)?;
+    }
+    Ok(Exit::Success)
+}

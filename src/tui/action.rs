@@ -1,0 +1,103 @@
+//! What a key or a click asks for, whichever key it was.
+
+use tui_input::InputRequest;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    // Anywhere.
+    Move(Move),
+    Confirm,
+    Cancel,
+    Toggle,
+    Help,
+    Quit,
+    Suspend,
+    Redraw,
+    Type(InputRequest),
+    Paste(String),
+
+    // The mouse.
+    Focus(Pane),
+    Scroll(Pane, Move),
+    /// Puts the cursor on a row of the dialog, or else of the focused pane.
+    Point(usize),
+
+    // The panes.
+    NextPane,
+    PreviousPane,
+    Search,
+    Inherit,
+    Unset,
+    Fix,
+    Undo,
+    Redo,
+    Save,
+    SaveAs,
+    Export,
+    NextFormat,
+    Profiles,
+    Presets,
+    Components,
+    Findings,
+    Gpus,
+    Release,
+    Import,
+    AddVariable,
+    Describe,
+    Recover,
+    Apply,
+
+    // The editors.
+    SwitchForm,
+    Raw,
+    TickAll,
+    TickNone,
+    TickRow,
+    Invert,
+    Reorder(Move),
+    ByUuid,
+    NextGpu,
+
+    // The other dialogs.
+    Yes,
+    No,
+    Clipboard,
+    SkipUnsets,
+    New,
+    Copy,
+    Rename,
+    Delete,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Move {
+    Up,
+    Down,
+    Left,
+    Right,
+    PageUp,
+    PageDown,
+    First,
+    Last,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Pane {
+    Components,
+    #[default]
+    Variables,
+    Details,
+    Preview,
+}
+
+impl Pane {
+    const ALL: [Self; 4] = [Self::Components, Self::Variables, Self::Details, Self::Preview];
+
+    pub fn next(self) -> Self {
+        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+    }
+
+    pub fn previous(self) -> Self {
+        Self::ALL[(self as usize + Self::ALL.len() - 1) % Self::ALL.len()]
+    }
+}

@@ -1,0 +1,101 @@
+//! One value out of a list: a switch, a choice or a gfx target.
+
+use ratatui::text::Line;
+use tui_input::InputRequest::InsertChar;
+
+use super::Form;
+use crate::catalog::{GFX_TARGETS, Kind, Release, Variable};
+use crate::details;
+use crate::grammar::gfx::Gfx;
+use crate::text::series;
+use crate::tui::action::Action;
+use crate::tui::cursor::Cursor;
+use crate::tui::keys::Context;
+use crate::tui::model::Model;
+use crate::tui::view::sheet::Body;
+use crate::tui::view::theme;
+use crate::value::{self, Value};
+
+pub struct Choice {
+    variable: &'static Variable,
+    values: Vec<Value>,
+    /// The targets of this machine's GPUs.
+    real: Vec<Gfx>,
+    cursor: Cursor,
+}
+
+impl Choice {
+    pub fn new(variable: &'static Variable, value: Option<&Value>, model: &Model) -> Self {
+        let targets = GFX_TARGETS.iter().filter_map(|target| Gfx::meant(target.name));
+        let mut values = match variable.kind {
+            Kind::Switch => vec![Value::Switch(true), Value::Switch(false)],
+            Kind::GfxVersion => targets.map(Value::Gfx).collect(),
+            _ => variable.items.iter().map(Value::Choice).collect(),
+        };
+        values.extend(value.filter(|value| !values.contains(value)).cloned());
+        let real =
+            Vec::from_iter(model.surroundings.topology.gpus.iter().filter_map(|gpu| gpu.gfx));
+        let usual =
+            value::default(variable, model.release()).or(real.first().copied().map(Value::Gfx));
+        let at = values.iter().position(|it| Some(it) == value.or(usual.as_ref())).unwrap_or(0);
+        Self { variable, values, real, cursor: Cursor::on(at) }
+    }
+
+    fn target(&self, gfx: Gfx, release: Release) -> String {
+        let note = match gfx {
+            _ if self.real.contains(&gfx) => "← this machine: ",
+            _ if !gfx.is_known_to(release) => "(not in this release) ",
+            _ => "",
+        };
+        let products = gfx.target().map_or("", |target| target.products);
+        format!("{:<8} {:<8} {note}{products}", gfx.name(), gfx.to_string())
+    }
+}
+
+impl Form for Choice {
+    fn contexts(&self) -> &'static [Context] {
+        &[Context::Editor, Context::Letters]
+    }
+
+    fn update(&mut self, action: &Action) {
+        let typed = match action {
+            Action::Type(InsertChar(digit @ '0'..='9')) => digit.to_string(),
+            Action::Paste(text) => text.clone(),
+            _ => return self.cursor.follow(action, self.values.len()),
+        };
+        let meant = value::parse(self.variable, &typed).ok();
+        self.cursor.at =
+            self.values.iter().position(|it| Some(it) == meant.as_ref()).unwrap_or(self.cursor.at);
+    }
+
+    fn typed(&self) -> Option<String> {
+        Some(match self.values.get(self.cursor.at)? {
+            Value::Switch(on) => if *on { "on" } else { "off" }.into(),
+            Value::Choice(item) => item.name.into(),
+            other => value::spell(self.variable, other)?,
+        })
+    }
+
+    fn body(&self, release: Release) -> Body<'_> {
+        let columns = details::item_columns(self.variable, self.variable.items);
+        let row = |(at, value): (usize, &Value)| {
+            let button = theme::radio(at == self.cursor.at);
+            let label = match value {
+                Value::Choice(item) => {
+                    return theme::item(button, self.variable, item, columns, release);
+                }
+                Value::Gfx(gfx) => self.target(*gfx, release),
+                _ => value::describe(self.variable, release, value),
+            };
+            Line::from_iter([button, label.into()])
+        };
+        Body::list(self.values.iter().enumerate().map(row), &self.cursor)
+    }
+
+    fn caption(&self) -> Option<String> {
+        let mut real = Vec::from_iter(self.real.iter().map(|gfx| gfx.name()));
+        real.dedup();
+        let is_known = self.variable.kind == Kind::GfxVersion && !real.is_empty();
+        is_known.then(|| format!("This machine has {}.", series(real, "and")))
+    }
+}
