@@ -41,8 +41,8 @@ pub enum Job {
         overwrite: Overwrite,
     },
     OfferDraft,
-    Restore(Draft),
-    Discard(Draft),
+    Restore(Box<Draft>),
+    Discard(Box<Draft>),
 }
 
 /// What to do if the file is not the one that was opened.

@@ -14,6 +14,8 @@ mod field;
 mod keys;
 mod model;
 mod terminal;
+#[cfg(test)]
+mod tests;
 mod update;
 mod view;
 

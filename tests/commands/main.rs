@@ -16,3 +16,4 @@ mod permanence;
 mod properties;
 mod saving;
 mod shell;
+mod terminal;

@@ -87,9 +87,9 @@ pub fn recover(draft: Draft) -> Step {
         excerpt(draft.document.title()),
         count(draft.document.profile().settings.len(), "variable"),
     );
-    let no = running("No", "discard them", Job::Discard(draft.clone()));
+    let no = running("No", "discard them", Job::Discard(draft.clone().into()));
     let yes = Pick::new("Yes", "restore them", move |model| {
-        unless_unsaved(model, Job::Restore(draft.clone()).into())
+        unless_unsaved(model, Job::Restore(draft.clone().into()).into())
     });
     Step::open(yes_or_no("Unsaved edits", text, yes, no))
 }

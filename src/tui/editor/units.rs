@@ -27,6 +27,8 @@ pub struct Units {
     per_gpu: bool,
     gpus: Vec<Gpu>,
     ticked: BTreeMap<u32, BTreeSet<u32>>,
+    /// The user's own spelling, until a tick changes its meaning.
+    written: Option<String>,
     gpu: u32,
     cursor: Cursor,
 }
@@ -52,7 +54,8 @@ impl Units {
             ticked.extend(listed(&set.gpus, known)?.into_iter().map(|gpu| (gpu, units.clone())));
         }
         let gpu = ticked.keys().next().copied().unwrap_or(0);
-        Some(Self { per_gpu, gpus, ticked, gpu, cursor: Cursor::default() })
+        let written = value.map(|_| text.into());
+        Some(Self { per_gpu, gpus, ticked, written, gpu, cursor: Cursor::default() })
     }
 
     /// As many as the GPU has, or the mask names.
@@ -86,6 +89,7 @@ impl Form for Units {
             Action::TickAll | Action::TickNone => (0..cells, *action == Action::TickAll),
             _ => (0..0, false),
         };
+        self.written.take_if(|_| !units.is_empty());
         ticked.retain(|unit| !units.contains(unit));
         ticked.extend(units.filter(|_| on));
         if *action == Action::NextGpu && self.per_gpu {
@@ -100,8 +104,10 @@ impl Form for Units {
             gpus: Ids::from_iter([gpu]),
             units: units.iter().copied().collect(),
         }));
-        let first = sets.first()?;
-        Some(if self.per_gpu { cu_mask::spell_sets(&sets) } else { first.units.to_hex() })
+        let spell = |first: &Set| {
+            if self.per_gpu { cu_mask::spell_sets(&sets) } else { first.units.to_hex() }
+        };
+        self.written.clone().or(sets.first().map(spell))
     }
 
     fn body(&self, _: Release) -> Body<'_> {

@@ -1,7 +1,7 @@
 //! Which variables the list shows, and which one is selected.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use crate::catalog::search::{Query, Rank};
 use crate::catalog::{self, COMPONENTS, Component, Topic, Variable};
@@ -41,10 +41,10 @@ pub enum Group {
 
 #[derive(Clone, Debug, Default)]
 pub struct Browser {
-    in_profile: BTreeSet<String>,
-    in_shell: BTreeSet<String>,
+    in_profile: Vec<Entry>,
+    in_shell: Vec<Entry>,
     query: String,
-    /// What the query finds, in every tab.
+    /// What the query finds. The profile's and the shell's tabs always show all of theirs.
     found: Vec<Entry>,
     /// Each tab, with how many of those it has.
     pub tabs: Vec<(Tab, usize)>,
@@ -61,6 +61,10 @@ impl Tab {
             Self::InShell => "In shell",
             Self::Component(component) => component.name,
         }
+    }
+
+    pub fn is_searched(self) -> bool {
+        matches!(self, Self::All | Self::Component(_))
     }
 
     pub fn summary(self) -> &'static str {
@@ -110,8 +114,15 @@ impl Browser {
     }
 
     /// Takes the names that the profile and the shell now have, and keeps the selection.
-    pub fn know(&mut self, in_profile: BTreeSet<String>, in_shell: BTreeSet<String>) {
-        (self.in_profile, self.in_shell) = (in_profile, in_shell);
+    pub fn know<'a>(
+        &mut self,
+        in_profile: impl Iterator<Item = &'a String>,
+        in_shell: impl Iterator<Item = &'a String>,
+    ) {
+        let entry =
+            |name: &String| Entry { name: name.clone().into(), variable: catalog::find(name) };
+        (self.in_profile, self.in_shell) =
+            (in_profile.map(entry).collect(), in_shell.map(entry).collect());
         self.keeping_selection(Self::find);
     }
 
@@ -179,15 +190,12 @@ impl Browser {
         let query = Query::new(&self.query);
         let catalogued = |it: &'static Variable| Entry { name: it.name.into(), variable: Some(it) };
         self.found = query.results().into_iter().map(catalogued).collect();
-        for name in self.in_profile.union(&self.in_shell) {
-            let variable = catalog::find(name);
-            if variable.is_some_and(|it| it.name == name) {
-                continue;
-            }
-            let entry = Entry { name: name.clone().into(), variable };
+        let named = self.in_profile.iter().chain(&self.in_shell);
+        let unlisted = named.filter(|entry| entry.variable.is_none_or(|it| it.name != entry.name));
+        for (name, entry) in BTreeMap::from_iter(unlisted.map(|entry| (&entry.name, entry))) {
             match query.rank(&name.to_uppercase(), "") {
-                Some(Rank::Exact) => self.found.insert(0, entry),
-                Some(_) => self.found.push(entry),
+                Some(Rank::Exact) => self.found.insert(0, entry.clone()),
+                Some(_) => self.found.push(entry.clone()),
                 None => {}
             }
         }
@@ -201,17 +209,21 @@ impl Browser {
     }
 
     fn in_tab(&self, tab: Tab) -> impl Iterator<Item = &Entry> {
-        self.found.iter().filter(move |entry| match tab {
-            Tab::All => true,
-            Tab::InProfile => self.in_profile.contains(&*entry.name),
-            Tab::InShell => self.in_shell.contains(&*entry.name),
-            Tab::Component(component) => entry.variable.is_some_and(|it| it.is_in(component)),
-        })
+        let (entries, component) = match tab {
+            Tab::All => (&self.found, None),
+            Tab::InProfile => (&self.in_profile, None),
+            Tab::InShell => (&self.in_shell, None),
+            Tab::Component(component) => (&self.found, Some(component)),
+        };
+        let belongs = move |entry: &&Entry| {
+            component.is_none_or(|own| entry.variable.is_some_and(|it| it.is_in(own)))
+        };
+        entries.iter().filter(belongs)
     }
 
     fn list(&mut self) {
         // Results are in the order of their ranks, and a profile's few variables need no signposts.
-        let grouped = self.query.is_empty() && matches!(self.tab(), Tab::All | Tab::Component(_));
+        let grouped = self.query.is_empty() && self.tab().is_searched();
         let (mut rows, mut group) = (Vec::new(), None);
         for entry in self.in_tab(self.tab()) {
             if grouped && group.replace(entry.group()) != group {

@@ -8,7 +8,7 @@ use browser::{Browser, Tab};
 use document::Document;
 
 use crate::catalog::{self, Release, Stage};
-use crate::check::{self, Context, Finding, Severity, Subject};
+use crate::check::{self, Context, Finding, Subject};
 use crate::export::{Export, FORMATS, Format};
 use crate::launch::Launch;
 use crate::machine::topology::{Gpu, Topology};
@@ -43,9 +43,9 @@ pub struct Model {
 
 /// A message that stays until the next key.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Notice {
-    pub severity: Severity,
-    pub text: String,
+pub enum Notice {
+    Said(String),
+    Failed(String),
 }
 
 impl Model {
@@ -131,15 +131,14 @@ impl Model {
             .and_then(|export| self.format.commented(&export))
             .map(|text| text.split_terminator('\n').map(|line| visible(line).into()).collect())
             .map_err(|refusal| refusal.to_string());
-        let in_profile = self.profile().settings.keys().cloned().collect();
-        self.browser.know(in_profile, shell.variables.keys().cloned().collect());
+        self.browser.know(self.document.profile().settings.keys(), shell.variables.keys());
     }
 
     pub fn say(&mut self, text: impl ToString) {
-        self.notice = Some(Notice { severity: Severity::Note, text: text.to_string() });
+        self.notice = Some(Notice::Said(text.to_string()));
     }
 
     pub fn fail(&mut self, cause: impl ToString) {
-        self.notice = Some(Notice { severity: Severity::Error, text: cause.to_string() });
+        self.notice = Some(Notice::Failed(cause.to_string()));
     }
 }

@@ -59,7 +59,7 @@ fn tally<'a>(
 pub fn footer(canvas: &mut Canvas, screen: Rect, app: &App) {
     let mut notice = Prose::new(usize::from(screen.width) - 2);
     if let Some(it) = app.model.notice.as_ref().filter(|_| app.dialogs.is_empty()) {
-        notice.alert(it.severity, &it.text);
+        notice.notice(it);
     }
     let height = notice.lines.len().clamp(1, screen.height.into()) as u16;
     let area = Rect { y: screen.bottom() - height, height, ..screen };

@@ -49,18 +49,21 @@ fn reference(prose: &mut Prose, variable: &Variable, entry: &Entry, model: &Mode
     let facts = details::facts(variable, release);
     let first = facts.iter().position(|(label, _)| *label == "Default").map_or(0, |at| at + 1);
     facts[..first].iter().for_each(|(label, fact)| prose.fact(label, fact));
-    if let Some(advice) = variable.advice {
-        prose.gap();
-        prose.text(advice);
-    }
     prose.gap();
+    // Advice is for those who have yet to choose; after that, the ticks matter more.
     let value = model.setting(&entry.name).and_then(Setting::value);
+    let advice = variable.advice.unwrap_or("");
+    let (before, after) = if value.is_some() { ("", advice) } else { (advice, "") };
+    prose.text(before);
+    prose.gap();
     let columns = details::item_columns(variable, variable.items);
     let button = if variable.kind == Kind::Choice { theme::radio } else { theme::checkbox };
     prose.lines.extend(variable.items.iter().map(|item| {
         let button = button(value.is_some_and(|value| value.includes(item)));
         theme::item(button, variable, item, columns, release)
     }));
+    prose.gap();
+    prose.text(after);
     prose.gap();
     facts[first..].iter().for_each(|(label, fact)| prose.fact(label, fact));
     prose.gap();

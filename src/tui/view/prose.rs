@@ -6,6 +6,7 @@ use ratatui::text::{Line, Span};
 use super::theme;
 use crate::check::{Finding, Severity};
 use crate::text::{cut, visible};
+use crate::tui::model::Notice;
 
 /// In columns. More of one paragraph than this would never be read.
 const LONGEST_PARAGRAPH: usize = 2000;
@@ -57,6 +58,13 @@ impl Prose {
             theme::dim("  Fix: ")
         };
         self.hanging(lead, &finding.fix.advice);
+    }
+
+    pub fn notice(&mut self, notice: &Notice) {
+        match notice {
+            Notice::Said(text) => self.hanging(theme::key("» "), text),
+            Notice::Failed(cause) => self.alert(Severity::Error, cause),
+        }
     }
 
     pub fn heading(&mut self, text: &'static str) {

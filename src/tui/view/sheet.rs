@@ -89,7 +89,7 @@ pub fn draw(canvas: &mut Canvas, room: Rect, dialog: &dyn Dialog, model: &Model)
     let inner_width = usize::from(width - 4);
     let sheet = dialog.sheet(model, inner_width);
     let mut bottom = Prose::new(inner_width);
-    model.notice.iter().for_each(|notice| bottom.alert(notice.severity, &notice.text));
+    model.notice.iter().for_each(|notice| bottom.notice(notice));
     bottom.lines.extend(sheet.bottom.lines);
 
     let above = sheet.top.lines.len() + usize::from(sheet.field.is_some());

@@ -25,7 +25,8 @@ const ROOM_FOR_SUMMARY: u16 = 90;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
     let browser = &app.model.browser;
-    let title = match browser.query() {
+    let query = if browser.tab().is_searched() { browser.query() } else { "" };
+    let title = match query {
         "" => browser.tab().name().into(),
         query => format!("Search: {query}"),
     };
@@ -45,7 +46,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
         prose.aside(nothing_here(&app.model));
         return canvas.lines(inner, &prose.lines);
     }
-    let query = Query::new(browser.query());
+    let query = Query::new(query);
     let window = browser.cursor.window(browser.rows.len(), inner.height.into(), 1);
     for (row, at) in inner.rows().zip(window.clone()) {
         let entry = match &browser.rows[at] {
@@ -69,9 +70,9 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
 fn nothing_here(model: &Model) -> &'static str {
     match model.browser.tab() {
         Tab::All => "No variable matches. Try fewer words; or Esc, then + to add one by name.",
-        _ if !model.browser.query().is_empty() => "No match here; All has the rest.",
+        Tab::Component(_) => "No match here; All has the rest.",
         Tab::InShell => "This shell sets no ROCm variable.",
-        _ => "The profile names no variable yet. / finds one, and P a preset.",
+        Tab::InProfile => "The profile names no variable yet. / finds one, and P a preset.",
     }
 }
 
