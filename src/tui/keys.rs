@@ -61,7 +61,7 @@ pub static KEYS: &[Group] = {
     Group { context: Context::Variables, title: "Variables", bindings: &[
         key(&["Enter"], A::Confirm, Always("edit"), "Open the editor"),
         key(&["f"], A::Fix, Always("fix"), "Apply the fix for the variable's first finding"),
-        key(&["Space"], A::Toggle, IfRoom("cycle"), "Cycle a switch: inherited, on, off"),
+        key(&["Space"], A::Toggle, IfRoom("flip"), "Cycle a switch: inherited, on, off"),
         key(&["d", "Delete"], A::Inherit, IfRoom("inherit"), "Back to inherited: the profile does not name it"),
         key(&["x"], A::Unset, IfRoom("unset"), "Unset: the export removes it from the environment"),
     ]},

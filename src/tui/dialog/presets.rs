@@ -63,7 +63,7 @@ impl Dialog for Presets {
             Some(preset) => {
                 let settings = preset.profile().settings.into_iter();
                 let described = settings
-                    .map(|(name, it)| format!("{name} {}", it.describe(&name, model.release())));
+                    .map(|(name, it)| format!("{name} = {}", it.describe(&name, model.release())));
                 bottom.fact("Sets", &Vec::from_iter(described).join("; "));
                 preset.notes().into_iter().for_each(|(label, note)| bottom.fact(label, note));
             }

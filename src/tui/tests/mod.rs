@@ -218,7 +218,7 @@ impl Window {
 fn without_counts(screen: &str) -> String {
     let names = Vec::from_iter(crate::catalog::COMPONENTS.iter().map(|component| component.name));
     let count =
-        regex::Regex::new(&format!(r"(All|↓|{})( +\d+)([ │┃<\n])", names.join("|"))).unwrap();
+        regex::Regex::new(&format!(r"(All|↓|{})( +\d+)( [^→]|[<\n])", names.join("|"))).unwrap();
     let hidden =
         |found: &regex::Captures| format!("{}{:>2$}", &found[1], "#", found[2].len()) + &found[3];
     count.replace_all(screen, hidden).into()

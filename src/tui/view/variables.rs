@@ -16,8 +16,8 @@ use crate::tui::model::Model;
 use crate::tui::model::browser::{Entry, Row, Tab};
 use crate::value;
 
-/// Most names are shorter. A longer one pushes its value aside.
-const NAME_COLUMN: usize = 30;
+/// The narrowest and the widest. A longer name pushes its value aside.
+const NAME_COLUMN: (usize, usize) = (28, 38);
 const VALUE_COLUMN: usize = 26;
 
 /// From this width, a row has room for the summary too.
@@ -86,7 +86,8 @@ fn draw_entry(canvas: &mut Canvas, row: Rect, entry: &Entry, query: &Query, mode
     };
     let mut line = Line::from(Span::styled(format!("{mark} "), theme::CHOSEN));
     line.extend(name(&entry.name, query, style));
-    line.push_span(" ".repeat((NAME_COLUMN + 2).saturating_sub(line.width()).max(1)));
+    let names = usize::from(row.width / 2).clamp(NAME_COLUMN.0, NAME_COLUMN.1);
+    line.push_span(" ".repeat(names.saturating_sub(line.width()).max(1)));
     line.extend(values(entry, setting, inert, model));
 
     let worst = model.findings_of(&entry.name).map(|finding| finding.severity).min();
@@ -94,7 +95,7 @@ fn draw_entry(canvas: &mut Canvas, row: Rect, entry: &Entry, query: &Query, mode
     match entry.variable.filter(|_| row.width >= ROOM_FOR_SUMMARY) {
         None => canvas.line(text, &line),
         Some(variable) => {
-            let used = (NAME_COLUMN + VALUE_COLUMN) as u16;
+            let used = (names + VALUE_COLUMN) as u16;
             canvas.line(Rect { width: used, ..text }, &line);
             let rest = Rect { x: text.x + used + 2, width: text.width - used - 2, ..text };
             canvas.line(rest, &theme::dim(variable.summary).into());
