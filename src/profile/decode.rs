@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use toml_edit::{Document, Item, TableLike};
+use toml_edit::{Document, Item, TableLike, TomlError};
 
 use super::{FORMAT, Profile, Setting};
 use crate::catalog::{self, Kind, Variable};
@@ -44,9 +44,7 @@ pub fn decode(text: &str) -> Result<Decoded, Broken> {
 }
 
 fn document(text: &str) -> Result<Decoded, Fault> {
-    let document = Document::parse(text).map_err(|error| {
-        Fault(error.span(), format!("this is not valid TOML: {}", error.message()))
-    })?;
+    let document = Document::parse(text).map_err(|error| not_toml(text, &error))?;
     // First, since a newer format may have keys that are unknown here.
     if let Some(item) = document.get("format") {
         check_format(item)?;
@@ -74,6 +72,19 @@ fn document(text: &str) -> Result<Decoded, Fault> {
     }
     document.get("unset").map_or(Ok(()), |item| unsets(item, &mut decoded))?;
     Ok(decoded)
+}
+
+/// Text from a web page looks right and is not, so the parser's own words would only puzzle.
+fn not_toml(text: &str, error: &TomlError) -> Fault {
+    let at_fault = error.span().and_then(|span| text.get(span)).unwrap_or_default();
+    let why = match at_fault {
+        _ if at_fault.contains('\u{a0}') => "it has a no-break space; type a plain one",
+        _ if at_fault.contains(['“', '”', '‘', '’']) => {
+            "it has curly quotes; type plain ones"
+        }
+        _ => error.message(),
+    };
+    Fault(error.span(), format!("this is not valid TOML: {why}"))
 }
 
 fn check_format(item: &Item) -> Result<(), Fault> {

@@ -61,6 +61,9 @@ fn what_cannot_be_spelled_survives_a_copy_from_any_layout() {
 fn a_broken_file_is_reported_with_its_line() {
     for (text, line, cause) in [
         ("format = 1\n[env\n", 2, "not valid TOML"),
+        ("[env]\nA =\u{a0}1", 2, "no-break space"),
+        ("[env]\nA\u{a0}= 1", 2, "no-break space"),
+        ("[env]\nA = “x”", 2, "curly quotes"),
         ("future = 1\nformat = 2", 2, "upgrade"),
         ("\n\ncolour = 1", 3, "unknown key"),
         ("AMD_LOG_LEVEL = 1", 1, "under [env]"),
