@@ -15,6 +15,8 @@ pub struct Launch {
     /// Literal text that a dynamic variable may turn out to have: a branch, or a fallback.
     pub possibilities: Vec<(String, Assignment)>,
     pub mishaps: Vec<Mishap>,
+    /// Whether it names a further source of variables that was not read, such as an `env_file:`.
+    pub partial: bool,
 }
 
 /// Something that befell a variable on its way from the file to the process. Only the file's reader
@@ -39,8 +41,15 @@ pub enum MishapKind {
     NotExported,
     /// The line does not assign it at all: spaces around `=`, a BOM in front, and the like.
     Lost,
-    /// The file's own rules change its text, or two programs would read the line differently.
+    /// The file's own rules change its text into something that was not meant.
     Altered,
+    /// The way it is written makes the file's consumer refuse the whole file.
+    Refused,
+    /// The same, where all that it lacks is quotes.
+    Unquoted,
+    /// The file's own rules have an effect that may surprise, or two programs would read the line
+    /// differently. It is no fault, but may explain one.
+    Quirk,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -70,6 +79,16 @@ pub struct Place {
     pub value: Option<Range<usize>>,
 }
 
+impl State {
+    pub fn label(&self) -> &'static str {
+        match self {
+            Self::Set(_) => "set",
+            Self::Unset => "unset",
+            Self::Dynamic => "dynamic",
+        }
+    }
+}
+
 impl Launch {
     pub fn from_states(states: impl IntoIterator<Item = (String, State)>) -> Self {
         let unplaced = |(name, state)| (name, Assignment { state, place: None });
@@ -87,8 +106,18 @@ impl Launch {
         Self::from_environment(current_pairs())
     }
 
+    /// Whether it says nothing about any variable.
+    pub fn is_empty(&self) -> bool {
+        self.variables.is_empty() && self.possibilities.is_empty() && self.mishaps.is_empty()
+    }
+
     pub fn state(&self, name: &str) -> Option<&State> {
         self.variables.get(name).map(|assignment| &assignment.state)
+    }
+
+    /// What the program receives, wherever it was written.
+    pub fn states(&self) -> impl Iterator<Item = (&String, &State)> {
+        self.variables.iter().map(|(name, assignment)| (name, &assignment.state))
     }
 
     /// The text of a variable that is known to be set.

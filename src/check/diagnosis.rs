@@ -1,7 +1,7 @@
 //! Compares what a text was meant to say with what its library takes from it. Each text has at most
 //! one fault, so that it earns one finding.
 
-use crate::catalog::{Kind, Rule, Variable};
+use crate::catalog::{Kind, Release, Rule, Variable};
 use crate::value::{self, Misfit, Value};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -56,6 +56,17 @@ pub fn diagnose(variable: &Variable, text: &str, taken: Option<&Value>) -> Optio
         (Ok(meant), _) => (taken != Some(&meant)).then_some(Fault::Differs(meant)),
         (Err(Misfit::OutOfRange(number)), _) => Some(Fault::OutOfRange(number)),
         (Err(Misfit::Unclear(why)), _) => Some(Fault::Unclear(why)),
+    }
+}
+
+/// What a text was meant to say, if that is clear.
+pub fn meant(variable: &Variable, release: Release, text: &str) -> Option<Value> {
+    let taken = value::read(variable, release, text).taken(variable, release);
+    match diagnose(variable, text, taken.as_ref()) {
+        // Someone who writes 010 may know that it is octal.
+        None | Some(Fault::Stray { stray: Stray::LeadingZero, .. }) => taken,
+        Some(Fault::Stray { meant, .. } | Fault::Differs(meant)) => Some(meant),
+        Some(Fault::Empty | Fault::OutOfRange(_) | Fault::Unclear(_)) => None,
     }
 }
 

@@ -8,8 +8,9 @@ mod overrides;
 mod rules;
 mod scene;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+pub use diagnosis::meant;
 pub use finding::{Edit, Finding, Fix, Severity};
 pub use rules::RULES;
 use scene::Scene;
@@ -58,6 +59,7 @@ pub fn check(launch: &Launch, context: Context) -> Vec<Finding> {
         let alone = Launch { scope: launch.scope.clone(), variables, ..Launch::default() };
         findings.extend(apply(&alone, context, |rule| rule.reach == Reach::Assignment));
     }
+    rules::explain_faults(&mut findings);
     findings.sort_by_key(|it| (it.place.as_ref().map(|place| place.span.start), it.severity));
     findings
 }
@@ -81,6 +83,21 @@ fn apply(launch: &Launch, context: Context, wanted: impl Fn(&Rule) -> bool) -> V
         }));
     }
     findings
+}
+
+/// Each finding once, with every one of its scopes, in the order of the file.
+pub fn distinct(findings: &[Finding]) -> Vec<(&Finding, Vec<&str>)> {
+    let (mut distinct, mut positions) = (Vec::new(), HashMap::new());
+    for finding in findings {
+        let key = (finding.rule, &finding.place, &finding.message);
+        let position = *positions.entry(key).or_insert_with(|| {
+            distinct.push((finding, Vec::new()));
+            distinct.len() - 1
+        });
+        distinct[position].1.extend(finding.scope.as_deref());
+    }
+    distinct.sort_by_key(|(it, _)| it.place.as_ref().map(|place| place.span.start));
+    distinct
 }
 
 /// Whether any finding is an error or a warning.

@@ -156,7 +156,11 @@ impl Given<'_> {
         }
     }
 
+    /// For text whose meaning is unclear: the likely mending of a typo, or else what is accepted.
     pub fn write_accepted(&self) -> Fix {
-        Fix::advice(format!("write {}", value::accepted_literally(self.variable)))
+        if let (Some(Fault::Unclear(_)), Some(likely)) = (&self.fault, value::parse_mistyped(self.variable, self.text)) {
+            return self.write(&likely);
+        }
+        Fix::advice(format!("write {}", value::accepted_literally(self.variable, self.release)))
     }
 }

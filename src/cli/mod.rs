@@ -2,10 +2,12 @@
 
 mod check;
 mod completions;
+mod diff;
 mod doctor;
 mod edit;
 mod explain;
 mod export;
+mod import;
 mod list;
 mod man;
 mod output;
@@ -13,6 +15,7 @@ mod profile;
 mod report;
 mod run;
 mod shell;
+mod snippet;
 mod tui;
 
 use std::cell::OnceCell;
@@ -67,6 +70,7 @@ enum Command {
     Export(export::Args),
     Run(run::Args),
     Check(check::Args),
+    Import(import::Args),
     Doctor(doctor::Args),
     Use(shell::Use),
     Off(shell::Off),
@@ -122,6 +126,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Export(args) => args.run(common),
         Command::Run(args) => args.run(common),
         Command::Check(args) => args.run(common),
+        Command::Import(args) => args.run(common),
         Command::Doctor(args) => args.run(common),
         Command::Use(args) => args.run(common),
         Command::Off(args) => args.run(),

@@ -55,6 +55,7 @@ pub enum Verb {
         /// A profile's name, or the path of its file
         profile: String,
     },
+    Diff(super::diff::Args),
 }
 
 #[derive(Serialize)]
@@ -90,6 +91,7 @@ impl Verb {
                 store.rename(&from, &to)?;
                 output::say(format_args!("Renamed {} to {}", visible(&from), visible(&to)));
             }
+            Self::Diff(args) => return args.run(common),
             Self::Delete { profile } => {
                 store.delete(&profile)?;
                 output::say(format_args!("Deleted {}", show(&store.path(&profile)?)));

@@ -3,7 +3,29 @@
 use serde::Serialize;
 
 use super::output::{self, BOLD, hanging, style_of};
+use super::snippet;
 use crate::check::{Finding, Severity};
+use crate::launch::{Launch};
+use crate::sources::Source;
+use crate::{catalog, check};
+
+#[derive(Serialize)]
+pub struct JsonVariable<'a> {
+    pub name: &'a str,
+    state: &'static str,
+    value: Option<&'a str>,
+    scope: Option<&'a str>,
+    file: Option<&'a str>,
+    line: Option<usize>,
+}
+
+/// A file, or a part of one, that cannot be called clean.
+#[derive(Serialize)]
+pub struct JsonUnread {
+    pub file: String,
+    pub line: Option<usize>,
+    pub message: String,
+}
 
 #[derive(Serialize)]
 pub struct JsonFinding<'a> {
@@ -30,6 +52,40 @@ impl<'a> JsonFinding<'a> {
             fix: &finding.fix.advice,
         }
     }
+}
+
+impl<'a> JsonVariable<'a> {
+    pub fn all(launch: &'a Launch, file: Option<&'a str>) -> impl Iterator<Item = Self> {
+        // A profile may hold any name.
+        let ours = launch.variables.iter().filter(|(name, _)| catalog::is_ours(name));
+        ours.map(move |(name, assignment)| Self {
+            name,
+            state: assignment.state.label(),
+            value: launch.text(name),
+            scope: launch.scope.as_deref(),
+            file,
+            line: assignment.place.as_ref().map(|place| place.line),
+        })
+    }
+}
+
+/// Says on standard error which parts of a file were not read, and returns them.
+pub fn unread(source: &Source) -> Vec<JsonUnread> {
+    Vec::from_iter(source.contents.unread.iter().map(|part| {
+        let (line, file) = (part.place.line, source.path.to_string_lossy().into());
+        output::error(format_args!("{}:{line}: not read: {}", source.label(), part.why));
+        JsonUnread { file, line: Some(line), message: part.why.clone() }
+    }))
+}
+
+/// Each finding once, and with its source if it has one.
+pub fn blocks(findings: &[Finding], source: Option<&Source>) -> String {
+    let file = source.map(Source::label).unwrap_or_default();
+    let render = |(finding, scopes): (&Finding, Vec<_>)| match (source, &finding.place) {
+        (Some(source), Some(place)) => snippet::render(finding, &scopes, &file, &source.text, place),
+        _ => block(finding),
+    };
+    check::distinct(findings).into_iter().map(|it| render(it) + "\n").collect()
 }
 
 /// `error[misread]`.

@@ -13,7 +13,7 @@ use crate::files::{self, MIB, show};
 use crate::launch::{Launch, Place};
 use crate::text::{Lines, quoted};
 
-const LARGEST_PROFILE: u64 = MIB;
+pub const LARGEST_PROFILE: u64 = MIB;
 const LONGEST_NAME: usize = 200;
 
 #[derive(Debug, thiserror::Error)]
@@ -219,6 +219,12 @@ impl Store {
             (Some(now), Some(expected)) if now != expected => Err(Error::Changed(path)),
             _ => write(&path, text),
         }
+    }
+
+    /// Saves `text`, whatever the file holds.
+    pub fn replace(&self, name: &str, text: &str) -> Result<(), Error> {
+        let (path, _lock) = self.lock(name)?;
+        write(&path, text)
     }
 
     pub fn copy(&self, from: &str, to: &str) -> Result<(), Error> {

@@ -79,8 +79,11 @@ pub fn accepted(variable: &Variable) -> String {
     }
 }
 
-/// What the library itself takes, for those who write its text by hand.
-pub fn accepted_literally(variable: &Variable) -> String {
+/// What the library of this release itself takes, for those who write its text by hand.
+pub fn accepted_literally(variable: &Variable, release: Release) -> String {
+    // A release without the variable has none of its choices, and a rule of its own says so.
+    let offered = |item: &&Item| item.releases.contains(release) || !variable.releases.contains(release);
+    let items = variable.items.iter().filter(offered);
     let spelled = |value| spell(variable, &value).unwrap_or("nothing".into());
     let choice = |item: &'static Item| match spelled(Value::Choice(item)) {
         word if item.word.is_some() => word,
@@ -92,14 +95,14 @@ pub fn accepted_literally(variable: &Variable) -> String {
             spelled(Value::Switch(true)),
             spelled(Value::Switch(false))
         ),
-        Kind::Choice => series(variable.items.iter().map(choice), "or"),
+        Kind::Choice => series(items.map(choice), "or"),
         Kind::Number => plain_number(variable),
         Kind::Mask => format!(
             "the decimal sum of the bits; `rocm-envtui explain {}` lists them",
             variable.name
         ),
         Kind::WordList => {
-            let words = variable.items.iter().filter_map(|item| item.word);
+            let words = items.filter_map(|item| item.word);
             format!("words joined by commas, from {}", series(words, "and"))
         }
         Kind::Devices => "indices or UUIDs joined by commas, such as 0,1".into(),

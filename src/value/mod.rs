@@ -12,7 +12,7 @@ mod read;
 mod units;
 
 pub use describe::{accepted, accepted_literally, describe, describe_default};
-pub use parse::{Misfit, parse, parse_item};
+pub use parse::{Misfit, parse, parse_item, parse_mistyped};
 pub use read::{Reading, default, read, reads_as};
 
 use crate::catalog::{Item, Rule, Variable};

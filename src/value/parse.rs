@@ -70,14 +70,23 @@ pub fn parse_item(variable: &Variable, typed: &str) -> Result<&'static Item, Mis
             Kind::WordList => "word",
             _ => "choice",
         };
-        let distance = |item: &&Item| strsim::osa_distance(&wanted, item.name);
-        let similar =
-            variable.items.iter().filter(|item| item.name.len().abs_diff(wanted.len()) < 3);
-        let nearest =
-            similar.min_by_key(distance).filter(|item| distance(item) <= wanted.len() / 3);
-        let hint = nearest.map_or(String::new(), |item| format!(" (did you mean {}?)", item.name));
+        let hint = nearest_item(variable, &wanted).map_or(String::new(), |item| format!(" (did you mean {}?)", item.name));
         format!("there is no {noun} {}{hint}", quoted(typed)).into()
     })
+}
+
+fn nearest_item(variable: &Variable, wanted: &str) -> Option<&'static Item> {
+    let distance = |item: &&Item| strsim::osa_distance(wanted, item.name);
+    let similar = variable.items.iter().filter(|item| item.name.len().abs_diff(wanted.len()) < 3);
+    similar.min_by_key(distance).filter(|item| distance(item) <= wanted.len() / 3)
+}
+
+/// What is likely meant by a choice or a list in which names are mistyped.
+pub fn parse_mistyped(variable: &Variable, typed: &str) -> Option<Value> {
+    let (except, names) = typed.strip_prefix('^').map_or(("", typed), |names| ("^", names));
+    let mend = |name| parse_item(variable, name).ok().or_else(|| nearest_item(variable, &name.to_ascii_lowercase()));
+    let names = list(names).map(|name| Some(mend(name)?.name)).collect::<Option<Vec<_>>>()?;
+    parse(variable, &format!("{except}{}", names.join(","))).ok().filter(|_| !names.is_empty())
 }
 
 fn switch(variable: &Variable, typed: &str) -> Result<Value, Misfit> {

@@ -2,11 +2,14 @@
 
 use super::Rule;
 
+pub(super) use file_quirk::explain_faults;
+
 /// What every rule needs.
 mod prelude {
     pub(super) use crate::check::diagnosis::Fault;
     pub(super) use crate::check::scene::{Given, Scene};
     pub(super) use crate::check::{Finding, Fix, Reach, Rule, Severity, Subject};
+    pub(super) use crate::launch::MishapKind;
     pub(super) use crate::value::{Reading, Value};
 }
 
@@ -44,4 +47,9 @@ rules![
     override_node,
     costly,
     loads_code,
+    not_exported,
+    lost_assignment,
+    altered_value,
+    refused_file,
+    file_quirk,
 ];

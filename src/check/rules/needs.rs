@@ -21,9 +21,11 @@ fn check(scene: &Scene) -> Vec<Finding> {
         };
         let need = variable.needs.iter().find(unmet)?;
         let message = format!("{name} has no effect unless {}", Condition::any_label(need.any));
+        // The other may well be set in a file that this one names.
+        let severity = if scene.launch.partial { Severity::Note } else { Severity::Warning };
         let fix = meet(scene, need).unwrap_or_else(|| Fix::remove("set that too, or remove this"));
         Some(
-            Finding::new(Severity::Warning, name, message, fix)
+            Finding::new(severity, name, message, fix)
                 .because_of(need.any.iter().map(|it| it.name)),
         )
     })

@@ -1,7 +1,7 @@
 //! A number that the variable has no meaning for.
 
 use super::prelude::*;
-use crate::catalog::Outside;
+use crate::catalog::{Kind, Outside};
 
 pub const RULE: Rule = Rule { name: "out-of-range", reach: Reach::Assignment, check };
 
@@ -30,6 +30,11 @@ fn beyond(given: &Given, number: i128) -> (Severity, String) {
         }
         _ if saturates && (as_written || given.reading == Reading::Ignored) => {
             (Severity::Note, "is beyond the range, and acts as the nearest end of it".into())
+        }
+        _ if given.variable.items.iter().all(|item| item.number.is_none())
+            && given.variable.kind == Kind::Choice =>
+        {
+            (given.severity(), format!("{}: it takes a word, not a number", given.outcome()))
         }
         _ if as_written => (Severity::Warning, "is out of range".into()),
         _ => (given.severity(), format!("is out of range, and {}", given.outcome())),

@@ -11,7 +11,7 @@ fn check(scene: &Scene) -> Vec<Finding> {
         let (severity, message) = match (variable.releases.position(scene.release), variable.status)
         {
             (Position::After(Mark::Exact(last)), _) => {
-                (Severity::Warning, format!("has not been read since ROCm {last}"))
+                (Severity::Warning, format!("was last read by ROCm {last}"))
             }
             (_, Some(Status::Unread)) => (Severity::Warning, "is no longer read".into()),
             (Position::After(Mark::Inferred(last)), _) => {

@@ -1,7 +1,6 @@
 //! A value in a profile that its variable cannot hold.
 
 use super::prelude::*;
-use crate::launch::MishapKind;
 
 pub const RULE: Rule = Rule { name: "unfit-value", reach: Reach::Launch, check };
 

@@ -1,13 +1,17 @@
 //! A variable that only ROCm's Windows code reads.
 
 use super::prelude::*;
-use crate::catalog::{self, Phase, Status};
+use crate::catalog::{self, Mark, Phase, Position, Status};
 
 pub const RULE: Rule = Rule { name: "windows-only", reach: Reach::Assignment, check };
 
 fn check(scene: &Scene) -> Vec<Finding> {
     scene.each_name(|name| {
         let variable = catalog::find(name).filter(|it| it.status == Some(Status::WindowsOnly))?;
+        // That it is gone altogether says more.
+        if matches!(variable.releases.position(scene.release), Position::After(Mark::Exact(_))) {
+            return None;
+        }
         // Build tools other than ROCm's read names such as HIP_DIR on Linux too.
         let severity =
             if variable.phase == Phase::Run { Severity::Warning } else { Severity::Note };

@@ -1,0 +1,98 @@
+//! `profile diff`: where two profiles or files differ in meaning.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use serde::Serialize;
+
+use super::check::FromKind;
+use super::output::{self, BOLD};
+use super::{Common, Exit, report};
+use crate::catalog;
+use crate::diff::{Difference, Shown, Side, diff};
+use crate::launch::State;
+use crate::profile::store;
+use crate::sources::{Source, is_standard_input};
+use crate::text::{count, series, visible};
+
+/// Compare two profiles, presets or files by what they mean
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  rocm-envtui profile diff hang my-hang
+  ssh node1 env | rocm-envtui profile diff - here.txt")]
+pub struct Args {
+    /// A profile, a preset, any file that `check` reads, or - for standard input
+    a: String,
+    /// The same, to compare with
+    b: String,
+    #[command(flatten)]
+    from: FromKind,
+    /// The service, container or command to take; give it twice for one in A and another in B
+    #[arg(long)]
+    scope: Vec<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    differences: &'a [Difference],
+}
+
+impl Args {
+    pub fn run(self, common: &Common) -> Result<Exit> {
+        if [&self.a, &self.b].iter().all(|it| is_standard_input(Path::new(it))) {
+            bail!("only one side can be standard input; save the other to a file");
+        }
+        let (mut a, a_file) = self.open(common, &self.a, self.scope.first())?;
+        let (mut b, b_file) = self.open(common, &self.b, self.scope.last())?;
+        let files = [a_file, b_file].into_iter().flatten();
+        let mut complete = true;
+        for file in files {
+            // Of other variables, a file's reader keeps no value to compare.
+            [&mut a, &mut b].iter_mut().for_each(|it| it.launch.variables.retain(|name, _| catalog::is_ours(name)));
+            complete &= report::unread(&file).is_empty();
+        }
+        let unknown = a.launch.states().filter(|&(name, it)| *it == State::Dynamic && b.launch.state(name) == Some(it));
+        unknown.for_each(|(name, _)| output::note(format_args!("{name} is dynamic on both sides, and was not compared")));
+        let differences = diff(&a, &b, common.release());
+        match self.json {
+            true => output::print_json(&Json { differences: &differences })?,
+            false => output::print(&self.text(&differences))?,
+        }
+        Ok(if complete { Exit::found_if(!differences.is_empty()) } else { Exit::Failed })
+    }
+
+    /// A profile or a preset of that name, or else a file.
+    fn open(&self, common: &Common, name: &str, scope: Option<&String>) -> Result<(Side, Option<Source>)> {
+        let path = Path::new(name);
+        if !is_standard_input(path) && (name.ends_with(".toml") || !name.contains('/')) {
+            match common.store.open(name) {
+                Ok(opened) => return Ok((Side { launch: opened.launch(), is_whole: false }, None)),
+                Err(store::Error::NotFound { .. } | store::Error::BadName(_) | store::Error::NoHome) if path.exists() => {}
+                Err(error) => return Err(error.into()),
+            }
+        }
+        let source = Source::open(path, self.from.kind)?;
+        let has_scopes = source.contents.launches.iter().any(|it| it.scope.is_some());
+        let launch = source.contents.launch(scope.filter(|_| has_scopes).map(String::as_str));
+        let launch = launch.with_context(|| format!("cannot compare {}", source.label()))?;
+        Ok((Side { launch, is_whole: source.is_dump() }, Some(source)))
+    }
+
+    fn text(&self, differences: &[Difference]) -> String {
+        if differences.is_empty() {
+            return "No differences in meaning\n".into();
+        }
+        let side = |sign, shown: &Shown| {
+            let only = if shown.only.is_empty() { String::new() } else { format!("; only here: {}", series(&shown.only, "and")) };
+            output::hanging(&format!("  {sign} "), &format!("{}{only}", shown.meaning))
+        };
+        let block = |it: &Difference| format!("{BOLD}{}{BOLD:#}\n{}{}", it.name, side('-', &it.a), side('+', &it.b));
+        let blocks = String::from_iter(differences.iter().map(block));
+        let (a, b, number) = (visible(&self.a), visible(&self.b), count(differences.len(), "difference"));
+        format!("--- {a}\n+++ {b}\n{blocks}{number}\n")
+    }
+}

@@ -1,0 +1,64 @@
+//! `import`: a file or the current environment as a new profile.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+
+use super::check::FromKind;
+use super::{Common, Exit, output};
+use crate::files::show;
+use crate::import::import;
+use crate::profile::{encode, store};
+use crate::sources::Source;
+use crate::text::{count, visible};
+
+/// Save the ROCm variables of a file, or of this shell, as a profile
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  rocm-envtui import --as today                          this shell's environment
+  rocm-envtui import job.sbatch --as job
+  rocm-envtui import compose.yaml --as llm --scope llm")]
+pub struct Args {
+    /// The file to read, or - for standard input [default: the current environment]
+    file: Option<PathBuf>,
+    /// The name of the new profile
+    #[arg(long = "as", value_name = "NAME")]
+    name: String,
+    #[command(flatten)]
+    from: FromKind,
+    /// The service, container or command to take, where a file has several
+    #[arg(long)]
+    scope: Option<String>,
+    /// Replace a profile of that name
+    #[arg(long)]
+    force: bool,
+}
+
+impl Args {
+    pub fn run(self, common: &Common) -> Result<Exit> {
+        let path = common.store.path(&self.name)?;
+        let source = match &self.file {
+            Some(file) => Source::open(file, self.from.kind)?,
+            None if self.from.kind.is_some() => bail!("--from needs a FILE; - is standard input"),
+            None => Source::current()?,
+        };
+        let imported = import(&source, self.scope.as_deref(), common.known_release());
+        let imported = imported.with_context(|| format!("cannot import {}", source.label()))?;
+        imported.notes.iter().for_each(output::say);
+        let number = imported.profile.settings.len();
+        if number == 0 {
+            bail!("{} has no ROCm variable to import, so no profile was saved", source.label());
+        }
+        let text = encode(&imported.profile, "");
+        match common.store.save(&self.name, &text, None) {
+            Err(store::Error::Exists(_)) if self.force => common.store.replace(&self.name, &text)?,
+            Err(store::Error::Exists(name)) => {
+                bail!("there is already a profile `{}`; choose another name, or replace it with --force", visible(&name))
+            }
+            saved => saved?,
+        }
+        output::say(format_args!("Saved {} to {}", count(number, "variable"), show(&path)));
+        Ok(if source.contents.unread.is_empty() { Exit::Success } else { Exit::Failed })
+    }
+}

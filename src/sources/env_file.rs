@@ -1,0 +1,66 @@
+//! The file of `docker run --env-file`. All that follows the first `=` is the value, quotes and
+//! comments too, and a bare name copies the host's value.
+
+use super::collector::{Collector, first_name, lines};
+use super::{Contents, Kind, PastLimit, Quoting, Saved, dotenv};
+use crate::launch::{Mishap, MishapKind, State};
+use crate::text::quoted;
+
+pub static KIND: Kind = Kind { name: "env-file", quoting: Quoting::Never, takes: &[Saved::Bom], read };
+
+const LONGEST_LINE: usize = 65_535;
+const OTHERWISE: &str = "if compose or a shell reads this file, use --from dotenv or --from sh";
+
+fn read(text: &str) -> Result<Contents, PastLimit> {
+    let mut found = Collector::new(text);
+    for (start, whole) in lines(text) {
+        if whole.len() > LONGEST_LINE {
+            found.unread(start, "Docker refuses a line of 64 KiB or more; shorten it");
+        }
+        let whole = whole.strip_suffix('\r').unwrap_or(whole);
+        let (line, end) = (whole.trim_start(), start + whole.len());
+        if line.is_empty() || line.starts_with('#') {
+            continue;
+        }
+        let (name, value) = line.split_once('=').map_or((line, None), |(name, it)| (name, Some(it)));
+        let place = found.place(end - line.len()..end, value.map(|it| end - it.len()..end));
+        if name.is_empty() || name.contains([' ', '\t']) {
+            let (meant, cause) = (first_name(name), "Docker refuses a file with a blank before an `=`");
+            let what = format!("{meant} is not set: {cause}, which compose would take");
+            let fix = format!("write {meant}=VALUE alone; {OTHERWISE}");
+            if !found.mishap(MishapKind::Refused, meant, place, what, fix) {
+                found.unread(start, format!("Docker refuses a line that is not NAME=VALUE; {OTHERWISE}"));
+            }
+        } else if let Some(value) = value {
+            found.set(name, value.into(), place);
+        } else {
+            found.put(name, State::Dynamic, place);
+        }
+    }
+    found.finish()
+}
+
+/// Says where Docker and compose would give a variable different texts, as only the user knows
+/// which of the two reads the file.
+pub fn contrast(contents: &mut Contents, kind: &Kind, read: impl FnOnce(&Kind) -> Option<Contents>) {
+    let (rival, own, other) = match *kind == KIND {
+        true => (&dotenv::KIND, "docker run --env-file", "compose"),
+        false => (&KIND, "compose", "docker run --env-file"),
+    };
+    let Some(launch) = contents.launches.first_mut() else { return };
+    let Some(theirs) = read(rival).and_then(|it| it.launches.into_iter().next()) else { return };
+    for (name, ours) in &launch.variables {
+        let takes = match theirs.state(name).filter(|state| **state != ours.state) {
+            Some(State::Set(text)) => format!("take {}", quoted(text)),
+            Some(_) => "expand its value".into(),
+            None => continue,
+        };
+        launch.mishaps.push(Mishap {
+            kind: MishapKind::Quirk,
+            name: name.clone(),
+            place: ours.place.clone(),
+            what: format!("{name} is read here as {own} reads it, and {other} would {takes}"),
+            fix: format!("if the file is for {other}, use --from {}", rival.name),
+        });
+    }
+}

@@ -1,0 +1,65 @@
+use std::path::Path;
+
+use crate::sources::Source;
+use crate::sources::detect::{Verdict, detect};
+
+#[track_caller]
+fn assert_kinds(cases: &[(&str, &str, &str)]) {
+    for (name, text, expected) in cases {
+        let found = match detect(Path::new(name), text) {
+            Verdict::Read(kind) => kind.name,
+            Verdict::Foreign(language) => language.name,
+            Verdict::Unknown => "unknown",
+        };
+        assert_eq!(found, *expected, "{name}: {text}");
+    }
+}
+
+#[test]
+fn a_name_tells_the_kind_unless_the_first_line_does() {
+    assert_kinds(&[
+        ("job.SBATCH", "", "sh"),
+        (".bashrc", "", "sh"),
+        ("dockerfile-entry.sh", "", "sh"),
+        ("Dockerfile.rocm", "", "dockerfile"),
+        ("app.env", "", "env-file"),
+        ("app/.env", "", "dotenv"),
+        ("app.env", "#!/usr/bin/env bash\n", "sh"),
+        ("run.sh", "#!/bin/tcsh -f\n", "a csh script"),
+        ("config.fish", "", "a fish script"),
+        ("README.md", "export HSA_XNACK=1", "unknown"),
+        ("a.yml", "services:\n", "compose"),
+        ("compose-pod.yaml", "apiVersion: v1\n", "kubernetes"),
+        ("ci.yml", "env:\n  A: 1\njobs:\n", "unknown"),
+        ("pod.json", "{\"apiVersion\": \"v1\"}", "kubernetes"),
+    ]);
+}
+
+#[test]
+fn content_tells_the_kind_where_the_name_does_not() {
+    assert_kinds(&[
+        ("-", "HSA_XNACK=1\nAMD_LOG_LEVEL_FILE=my logs\n", "env"),
+        ("-", "NOTE=first\nexport of things\nSHLVL=1\n", "env"),
+        ("-", "HSA_XNACK=\"1\"\n", "env-file"),
+        ("-", "HSA_XNACK=1 python3 app.py\n", "sh"),
+        ("-", "declare -x HSA_XNACK=\"1\"\ndeclare -x SHLVL=\"1\"\n", "sh"),
+        ("-", "# syntax=x\nFROM y\n", "dockerfile"),
+        ("-", "---\n# Source: x\napiVersion: v1\n", "kubernetes"),
+        ("-", "name: x\nservices:\n", "compose"),
+        ("override.conf", "[Service]\n", "systemd"),
+        ("-", "format = 1\n[env]\n", "profile"),
+        ("-", "set -gx HSA_XNACK 1\n", "a fish script"),
+        ("-", "$env:HSA_XNACK = '1'\n", "a PowerShell script"),
+        ("-", "set HSA_XNACK=1\n", "a batch file"),
+        ("-", "import os\n", "a Python program"),
+        ("notes.txt", "Dear reader,\n", "unknown"),
+    ]);
+}
+
+#[test]
+fn binary_data_is_no_kind() {
+    for name in ["a.out", "run.sh", "a.env"] {
+        let error = Source::of(Path::new(name), b"\x7fELF=\x02\0\0\x01".into(), None).unwrap_err();
+        assert!(error.to_string().contains("binary data"), "{error}");
+    }
+}

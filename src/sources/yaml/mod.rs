@@ -1,0 +1,232 @@
+//! YAML as a tree that knows its places. An alias shares its anchor's node, and is counted at its
+//! full size, so that a walk over the tree is as limited as the file.
+
+mod typing;
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+use std::rc::Rc;
+
+use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
+pub use typing::{Typed, is_old_boolean};
+
+use super::collector::Collector;
+use crate::files::MIB;
+
+const DEEPEST: usize = 64;
+const MOST_NODES: usize = 2_000_000;
+const MOST_ALIASED: usize = 16 * MIB as usize;
+/// What a node weighs beside its text.
+const NODE_WEIGHT: usize = 8;
+
+pub const TEMPLATE: &str =
+    "this is a template; check what it gives, as in `helm template CHART | rocm-envtui check -`";
+
+pub struct Node {
+    pub span: Range<usize>,
+    shape: Shape,
+    weight: usize,
+    depth: usize,
+}
+
+enum Shape {
+    Scalar { text: String, typed: bool, anchored: bool },
+    List(Vec<Rc<Node>>),
+    /// Keys and values in turn, with merge keys resolved.
+    Map(Vec<Rc<Node>>),
+    /// Compose's `!reset`, which takes a key away.
+    Removed,
+}
+
+/// The documents as far as the first fault, which is reported.
+pub fn documents(found: &mut Collector) -> Vec<Rc<Node>> {
+    let text = found.text;
+    let (mut tree, mut offsets) = (Tree::default(), Offsets { text, characters: 0, bytes: 0 });
+    let is_template = || text.contains("{{");
+    for event in Parser::new_from_str(text) {
+        let (event, span) = match event {
+            Ok(parsed) => parsed,
+            Err(error) => {
+                let at = offsets.of(error.marker().index());
+                match error.info() {
+                    "recursion limit exceeded" => found.refuse(at, too_deep()),
+                    _ if is_template() => found.unread(at, TEMPLATE),
+                    why => found.unread(at, format!("this is not valid YAML: {why}")),
+                }
+                break;
+            }
+        };
+        let span = offsets.of(span.start.index())..offsets.of(span.end.index());
+        // `{{ .Values.x }}` happens to be YAML: a mapping whose key is a mapping.
+        if matches!(event, Event::MappingStart(..)) && text[span.start..].starts_with("{{") {
+            found.unread(span.start, TEMPLATE);
+            break;
+        }
+        if let Err(why) = tree.add(event, span.clone()) {
+            found.refuse(span.start, why);
+            break;
+        }
+    }
+    tree.documents
+}
+
+/// Whether a quoted value is left for a template engine to fill in.
+pub fn is_placeholder(text: &str) -> bool {
+    text.contains("}}") && ["{{ ", "{{.", "{{-"].iter().any(|opening| text.contains(opening))
+}
+
+fn too_deep() -> String {
+    format!("it nests beyond the limit of {DEEPEST} levels; flatten it")
+}
+
+#[derive(Default)]
+struct Tree {
+    documents: Vec<Rc<Node>>,
+    open: Vec<Open>,
+    anchors: HashMap<usize, Rc<Node>>,
+    nodes: usize,
+    aliased: usize,
+}
+
+struct Open {
+    start: usize,
+    anchor: usize,
+    removed: bool,
+    children: Vec<Rc<Node>>,
+}
+
+impl Tree {
+    fn add(&mut self, event: Event, span: Range<usize>) -> Result<(), String> {
+        let is = |tag: &Option<std::borrow::Cow<Tag>>, names: &[&str]| {
+            tag.as_ref().is_some_and(|tag| names.contains(&tag.suffix.as_str()))
+        };
+        let (node, anchor) = match event {
+            Event::SequenceStart(anchor, tag) | Event::MappingStart(anchor, tag) => {
+                self.open.push(Open { start: span.start, anchor, removed: is(&tag, &["reset"]), children: Vec::new() });
+                return if self.open.len() > DEEPEST { Err(too_deep()) } else { Ok(()) };
+            }
+            Event::SequenceEnd | Event::MappingEnd => {
+                let Some(Open { start, anchor, removed, children }) = self.open.pop() else { return Ok(()) };
+                let weight = NODE_WEIGHT + children.iter().map(|it| it.weight).sum::<usize>();
+                let depth = 1 + children.iter().map(|it| it.depth).max().unwrap_or(0);
+                let shape = match event {
+                    _ if removed => Shape::Removed,
+                    Event::MappingEnd => Shape::Map(merged(children)),
+                    _ => Shape::List(children),
+                };
+                (Rc::new(Node { span: start..span.end.max(start), shape, weight, depth }), anchor)
+            }
+            Event::Scalar(text, style, anchor, tag) => {
+                let typed = is(&tag, &["int", "float", "bool"]) || style == ScalarStyle::Plain && !is(&tag, &["str"]);
+                let weight = NODE_WEIGHT + text.len().max(span.len());
+                let scalar = Shape::Scalar { text: text.into(), typed, anchored: anchor != 0 };
+                let shape = if is(&tag, &["reset"]) { Shape::Removed } else { scalar };
+                (Rc::new(Node { span, shape, weight, depth: 0 }), anchor)
+            }
+            Event::Alias(anchor) => {
+                let node = self.anchors.get(&anchor).ok_or("an anchor holds itself, and so has no end; remove that alias")?;
+                self.aliased += node.weight;
+                (node.clone(), 0)
+            }
+            _ => return Ok(()),
+        };
+        self.nodes += 1;
+        if node.depth > DEEPEST {
+            return Err(too_deep());
+        } else if self.nodes > MOST_NODES {
+            return Err(format!("it passes the limit of {MOST_NODES} YAML values; split the file"));
+        } else if self.aliased > MOST_ALIASED {
+            return Err("its aliases expand beyond the limit of 16 MiB; use fewer".into());
+        }
+        self.anchors.extend((anchor != 0).then(|| (anchor, node.clone())));
+        self.open.last_mut().map_or(&mut self.documents, |open| &mut open.children).push(node);
+        Ok(())
+    }
+}
+
+/// A mapping's own keys, and then those that `<<` brings and that it does not have yet.
+fn merged(children: Vec<Rc<Node>>) -> Vec<Rc<Node>> {
+    let is_merge = |pair: &&[Rc<Node>]| pair[0].text() == Some("<<");
+    if !children.chunks_exact(2).any(|pair| is_merge(&pair)) {
+        return children;
+    }
+    let (merges, mut pairs): (Vec<_>, Vec<_>) = children.chunks_exact(2).partition(is_merge);
+    let mut keys: HashSet<_> = pairs.iter().map(|pair| pair[0].text()).collect();
+    for source in merges.iter().flat_map(|pair| pair[1].items().iter().chain([&pair[1]])) {
+        if let Shape::Map(more) = &source.shape {
+            pairs.extend(more.chunks_exact(2).filter(|pair| keys.insert(pair[0].text())));
+        }
+    }
+    pairs.concat()
+}
+
+impl Node {
+    pub fn text(&self) -> Option<&str> {
+        match &self.shape {
+            Shape::Scalar { text, .. } => Some(text),
+            _ => None,
+        }
+    }
+
+    /// What a scalar is taken for.
+    pub fn typed(&self) -> Option<Typed> {
+        match &self.shape {
+            Shape::Scalar { text, typed: true, .. } => Some(typing::resolve(text)),
+            Shape::Scalar { .. } => Some(Typed::Text),
+            _ => None,
+        }
+    }
+
+    pub fn is_bare(&self) -> bool {
+        matches!(self.shape, Shape::Scalar { typed: true, .. })
+    }
+
+    pub fn items(&self) -> &[Rc<Self>] {
+        if let Shape::List(items) = &self.shape { items } else { &[] }
+    }
+
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = (&Self, &Self)> {
+        let children = if let Shape::Map(children) = &self.shape { &children[..] } else { &[] };
+        let pairs = children.chunks_exact(2).map(|pair| (&*pair[0], &*pair[1]));
+        pairs.filter(|(_, value)| !matches!(value.shape, Shape::Removed))
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.entries().rfind(|(name, _)| name.text() == Some(key)).map(|(_, value)| value)
+    }
+
+    /// The bytes of a scalar's text, and of that with its quotes, if it is written with no escape
+    /// and no alias can share it.
+    pub fn literal(&self, file: &str) -> Option<(Range<usize>, Range<usize>)> {
+        let Shape::Scalar { text, anchored: false, .. } = &self.shape else { return None };
+        let (start, rest) = (self.span.start, file.get(self.span.start..)?);
+        let quote = rest.get(..1).filter(|it| matches!(*it, "\"" | "'")).unwrap_or("");
+        let inner = start + quote.len()..start + quote.len() + text.len();
+        let spelled = file.get(inner.clone()) == Some(text) && file[inner.end..].starts_with(quote);
+        (spelled && !self.span.is_empty()).then(|| (inner.clone(), start..inner.end + quote.len()))
+    }
+
+    /// Where it is written, short of a comment that follows it.
+    pub fn extent(&self, file: &str) -> Range<usize> {
+        self.literal(file).map_or(self.span.clone(), |(_, all)| all)
+    }
+}
+
+/// Turns the parser's counts of characters into bytes. They come nearly in order, so each step is short.
+struct Offsets<'a> {
+    text: &'a str,
+    characters: usize,
+    bytes: usize,
+}
+
+impl Offsets<'_> {
+    fn of(&mut self, index: usize) -> usize {
+        for c in self.text[self.bytes..].chars().take(index.saturating_sub(self.characters)) {
+            (self.characters, self.bytes) = (self.characters + 1, self.bytes + c.len_utf8());
+        }
+        for c in self.text[..self.bytes].chars().rev().take(self.characters.saturating_sub(index)) {
+            (self.characters, self.bytes) = (self.characters - 1, self.bytes - c.len_utf8());
+        }
+        self.bytes
+    }
+}
