@@ -67,12 +67,14 @@ impl Side {
             None if !self.is_whole => Meaning::Inherited,
             None | Some(State::Unset) => Meaning::Unset,
             Some(State::Dynamic) => Meaning::Dynamic,
-            Some(State::Set(text)) => match catalog::find(name).map(|it| value::read(it, release, text)) {
-                None | Some(Reading::Unverified) => Meaning::Text(text),
-                Some(Reading::Ignored) => Meaning::Unset,
-                Some(Reading::Fails) => Meaning::Fails,
-                Some(Reading::Value(value)) => Meaning::Value(value),
-            },
+            Some(State::Set(text)) => {
+                match catalog::find(name).map(|it| value::read(it, release, text)) {
+                    None | Some(Reading::Unverified) => Meaning::Text(text),
+                    Some(Reading::Ignored) => Meaning::Unset,
+                    Some(Reading::Fails) => Meaning::Fails,
+                    Some(Reading::Value(value)) => Meaning::Value(value),
+                }
+            }
         }
     }
 
@@ -80,11 +82,16 @@ impl Side {
         let variable = catalog::find(name);
         let is_secret = variable.is_none() && catalog::looks_secret(name);
         let text = self.launch.text(name).filter(|it| !is_secret && secrets::find(it).is_none());
-        let state = self.launch.state(name).map_or(if self.is_whole { "unset" } else { "inherited" }, State::label);
+        let state = self
+            .launch
+            .state(name)
+            .map_or(if self.is_whole { "unset" } else { "inherited" }, State::label);
         let written = text.map(|it| if it.is_empty() { "(empty)".into() } else { excerpt(it) });
         let meaning = match (own, written, variable) {
             (_, None, _) if state == "set" => "(not shown)".into(),
-            (Meaning::Unset, None, Some(variable)) => format!("unset (default: {})", value::describe_default(variable, release)),
+            (Meaning::Unset, None, Some(variable)) => {
+                format!("unset (default: {})", value::describe_default(variable, release))
+            }
             (_, None, _) => state.into(),
             (Meaning::Unset, Some(written), _) => format!("{written}, which is ignored"),
             (Meaning::Fails, Some(written), _) => format!("{written}, which makes it fail"),
@@ -111,7 +118,9 @@ fn only(variable: &Variable, own: &Meaning, other: &Meaning) -> Option<Vec<Strin
             named.into_iter().map(String::from).chain(unnamed).collect()
         }
         (Value::Words { except, words }, Value::Words { except: other_except, words: others }) => {
-            let only_here = |item: &_| words.contains(item) != *except && others.contains(item) == *other_except;
+            let only_here = |item: &_| {
+                words.contains(item) != *except && others.contains(item) == *other_except
+            };
             variable.items.iter().filter(only_here).map(|item| item.name.into()).collect()
         }
         _ => return None,

@@ -45,7 +45,8 @@ pub fn fix(source: &Source, findings: &[Finding]) -> Option<Fixed> {
         return Some(fixed);
     }
     let tries = MOST_BYTES_REREAD / source.bytes().len().max(1);
-    let sound = wanted.into_iter().take(tries).filter(|it| apply(source, vec![it.clone()]).is_some());
+    let sound =
+        wanted.into_iter().take(tries).filter(|it| apply(source, vec![it.clone()]).is_some());
     apply(source, sound.collect())
 }
 
@@ -68,7 +69,9 @@ fn changes(source: &Source, findings: &[Finding]) -> Vec<Change> {
     });
     let literals: BTreeMap<_, _> = literals.collect();
     let change = |finding: &Finding| {
-        let (Some(Edit::Write(new)), Some(place)) = (&finding.fix.edit, &finding.place) else { return None };
+        let (Some(Edit::Write(new)), Some(place)) = (&finding.fix.edit, &finding.place) else {
+            return None;
+        };
         let range = place.value.clone()?;
         let old = *literals.get(&(&finding.variable, range.start))?;
         Some(Change {
@@ -85,7 +88,9 @@ fn changes(source: &Source, findings: &[Finding]) -> Vec<Change> {
     let mut changes = Vec::from_iter(certain.filter_map(change));
     // Of two for one value, one only adds quotes, which the other does too.
     changes.sort_by_key(|it| (it.range.start, it.old == it.new));
-    changes.dedup_by(|later, earlier| later.range.start < earlier.range.end.max(earlier.range.start + 1));
+    changes.dedup_by(|later, earlier| {
+        later.range.start < earlier.range.end.max(earlier.range.start + 1)
+    });
     changes
 }
 
@@ -93,7 +98,9 @@ fn changes(source: &Source, findings: &[Finding]) -> Vec<Change> {
 fn spell(source: &Source, range: Range<usize>, old: &str, new: &str) -> Option<String> {
     let (before, written) = (source.text.get(..range.start)?, source.text.get(range)?);
     let is_plain = new.chars().all(|c| c.is_ascii_alphanumeric() || "_.,:/+-^".contains(c));
-    let wraps = |quote: &char| written.strip_prefix(*quote).and_then(|it| it.strip_suffix(*quote)) == Some(old);
+    let wraps = |quote: &char| {
+        written.strip_prefix(*quote).and_then(|it| it.strip_suffix(*quote)) == Some(old)
+    };
     let quote = match source.kind.quoting {
         _ if let Some(quote) = ['"', '\''].into_iter().find(wraps) => quote,
         Quoting::Never => return Some(new.into()),
@@ -131,14 +138,16 @@ fn apply(source: &Source, changes: Vec<Change>) -> Option<Fixed> {
 
 fn is_as_meant(old: &Source, new: &Source, changes: &[Change]) -> bool {
     let expected = |(name, it): (&String, &Assignment)| {
-        let at = value_start(it).and_then(|start| changes.binary_search_by_key(&start, |it| it.range.start).ok());
+        let at = value_start(it)
+            .and_then(|start| changes.binary_search_by_key(&start, |it| it.range.start).ok());
         let change = at.map(|at| &changes[at]).filter(|change| change.variable == *name);
         (name.clone(), change.map_or(it.state.clone(), |change| State::Set(change.new.clone())))
     };
     let actual = |(name, it): (&String, &Assignment)| (name.clone(), it.state.clone());
     let (old, new) = (&old.contents, &new.contents);
     // Launches that differed only by a fault may have become one.
-    let before: HashSet<Vec<_>> = old.launches.iter().map(|it| assignments(it).map(expected).collect()).collect();
+    let before: HashSet<Vec<_>> =
+        old.launches.iter().map(|it| assignments(it).map(expected).collect()).collect();
     let after = new.launches.iter().map(|it| assignments(it).map(actual).collect()).collect();
     before == after && old.foreign == new.foreign && new.unread.len() <= old.unread.len()
 }

@@ -29,11 +29,16 @@ pub enum Note {
 }
 
 /// `release` decides what the file did. With none, the newest is assumed.
-pub fn import(source: &Source, scope: Option<&str>, release: Option<Release>) -> Result<Imported, ScopeError> {
+pub fn import(
+    source: &Source,
+    scope: Option<&str>,
+    release: Option<Release>,
+) -> Result<Imported, ScopeError> {
     let launch = source.contents.launch(scope)?;
     let context = Context { subject: Subject::File, release, topology: None };
     let foreign = &source.contents.foreign;
-    let in_job = source.is_dump() && foreign.iter().any(|it| matches!(it.as_str(), "SLURM_JOB_ID" | "SLURM_JOBID"));
+    let in_job = source.is_dump()
+        && foreign.iter().any(|it| matches!(it.as_str(), "SLURM_JOB_ID" | "SLURM_JOBID"));
     let mut imported = Imported::default();
     imported.profile.description = format!("Imported from {}", source.label());
     let mut others = Vec::from_iter(foreign);
@@ -41,8 +46,13 @@ pub fn import(source: &Source, scope: Option<&str>, release: Option<Release>) ->
         let is_devices = catalog::find(name).is_some_and(|it| it.kind == Kind::Devices);
         match state {
             _ if !catalog::is_ours(name) => others.push(name),
-            _ if in_job && is_devices => imported.leave_out(name, "it lists the GPUs of this Slurm job, and the next job gets its own"),
-            State::Dynamic => imported.leave_out(name, "its value cannot be known from the file alone"),
+            _ if in_job && is_devices => imported.leave_out(
+                name,
+                "it lists the GPUs of this Slurm job, and the next job gets its own",
+            ),
+            State::Dynamic => {
+                imported.leave_out(name, "its value cannot be known from the file alone")
+            }
             State::Unset => _ = imported.profile.settings.insert(name.clone(), Setting::Unset),
             State::Set(text) => imported.take(&launch, name, text, context),
         }
@@ -50,7 +60,9 @@ pub fn import(source: &Source, scope: Option<&str>, release: Option<Release>) ->
     imported.note_mishaps(&launch);
     imported.note_others(&others, source.is_dump());
     let unread = source.contents.unread.iter();
-    imported.notes.extend(unread.map(|it| Note::NotRead(format!("line {}: {}", it.place.line, it.why))));
+    imported
+        .notes
+        .extend(unread.map(|it| Note::NotRead(format!("line {}: {}", it.place.line, it.why))));
     Ok(imported)
 }
 
@@ -63,9 +75,14 @@ impl Imported {
         let name = near_miss::of(written).map_or(written, |real| real.name);
         if name != written {
             if launch.state(name).is_some() || self.profile.settings.contains_key(name) {
-                return self.leave_out(written, &format!("ROCm does not read it, and {name} is given too"));
+                return self.leave_out(
+                    written,
+                    &format!("ROCm does not read it, and {name} is given too"),
+                );
             }
-            self.notes.push(Note::Changed(format!("ROCm does not read {written}; it is saved as {name}")));
+            self.notes.push(Note::Changed(format!(
+                "ROCm does not read {written}; it is saved as {name}"
+            )));
         }
         match setting(name, text, context) {
             Ok((setting, change)) => {
@@ -87,15 +104,19 @@ impl Imported {
             self.notes.extend(noted.insert(&mishap.what).then_some(note));
         }
         if launch.partial {
-            self.notes.push(Note::LeftOut("whatever is set in the further files that it names".into()));
+            self.notes
+                .push(Note::LeftOut("whatever is set in the further files that it names".into()));
         }
     }
 
     /// A dump's other names are many and tell nothing, and part of a secret can look like one.
     fn note_others(&mut self, others: &[&String], is_dump: bool) {
         const MOST_NAMED: usize = 8;
-        let harmless = |name: &&&String| !is_dump && !catalog::looks_secret(name) && !name.contains(char::is_lowercase);
-        let mut parts = Vec::from_iter(others.iter().filter(harmless).take(MOST_NAMED).map(|it| excerpt(it)));
+        let harmless = |name: &&&String| {
+            !is_dump && !catalog::looks_secret(name) && !name.contains(char::is_lowercase)
+        };
+        let mut parts =
+            Vec::from_iter(others.iter().filter(harmless).take(MOST_NAMED).map(|it| excerpt(it)));
         let unnamed = others.len() - parts.len();
         parts.extend((unnamed > 0).then(|| count(unnamed, "other variable")));
         if !parts.is_empty() {
@@ -115,13 +136,18 @@ fn setting(name: &str, text: &str, context: Context) -> Result<(Setting, Option<
     }
     // A fault of the variable, rather than of this text, holds for the profile too.
     let mut findings = check::check_alone(name, text, context).into_iter();
-    let fault = findings.find(|it| it.is_fault() && !matches!(it.rule, "retired" | "not-in-release"));
+    let fault =
+        findings.find(|it| it.is_fault() && !matches!(it.rule, "retired" | "not-in-release"));
     let Some(meant) = check::meant(variable, release, text) else {
         return fault.map_or_else(as_written, |fault| Err(fault.message));
     };
-    let setting = value::spell(variable, &meant).map_or(Setting::Unset, |text| Setting::exporting(name, &text));
+    let setting = value::spell(variable, &meant)
+        .map_or(Setting::Unset, |text| Setting::exporting(name, &text));
     let change = (reading != Reading::Value(meant)).then(|| {
-        let did = fault.map_or_else(|| format!("{name}={} is not read as written", excerpt(text)), |it| it.message);
+        let did = fault.map_or_else(
+            || format!("{name}={} is not read as written", excerpt(text)),
+            |it| it.message,
+        );
         format!("{did}. It is saved as {}", excerpt(&setting.describe(name, release)))
     });
     Ok((setting, change))

@@ -158,7 +158,9 @@ impl Given<'_> {
 
     /// For text whose meaning is unclear: the likely mending of a typo, or else what is accepted.
     pub fn write_accepted(&self) -> Fix {
-        if let (Some(Fault::Unclear(_)), Some(likely)) = (&self.fault, value::parse_mistyped(self.variable, self.text)) {
+        if let (Some(Fault::Unclear(_)), Some(likely)) =
+            (&self.fault, value::parse_mistyped(self.variable, self.text))
+        {
             return self.write(&likely);
         }
         Fix::advice(format!("write {}", value::accepted_literally(self.variable, self.release)))

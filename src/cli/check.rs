@@ -87,13 +87,18 @@ impl Args {
         for path in &self.files {
             match Source::open(path, self.from.kind) {
                 Ok(mut source) => {
-                    failed |= self.fix && self.mend(&mut source, context).map_err(output::error).is_err();
+                    failed |=
+                        self.fix && self.mend(&mut source, context).map_err(output::error).is_err();
                     all.push(self.check_file(&source, context)?);
                     unread.extend(report::unread(&source));
                 }
                 Err(error) => {
                     output::error(&error);
-                    unread.push(JsonUnread { file: name_of(path), line: None, message: error.to_string() });
+                    unread.push(JsonUnread {
+                        file: name_of(path),
+                        line: None,
+                        message: error.to_string(),
+                    });
                 }
             }
         }
@@ -131,12 +136,18 @@ impl Args {
     }
 
     fn mend(&self, source: &mut Source, context: Context) -> Result<()> {
-        let Some(fixed) = fix(source, &self.findings(&source.contents.launches, context)) else { return Ok(()) };
+        let Some(fixed) = fix(source, &self.findings(&source.contents.launches, context)) else {
+            return Ok(());
+        };
         fixed.save(source)?;
         let file = source.label();
         for change in &fixed.changes {
             let (name, old, new) = (&change.variable, quoted(&change.old), quoted(&change.new));
-            let what = if old == new { format!("{old} is now in quotes") } else { format!("{old} is now {new}") };
+            let what = if old == new {
+                format!("{old} is now in quotes")
+            } else {
+                format!("{old} is now {new}")
+            };
             output::say(format_args!("Fixed {file}:{}: {name}: {what}", change.line));
         }
         *source = fixed.source;
@@ -156,8 +167,14 @@ impl Args {
         if self.json {
             return output::print_json(&Json { variables, findings, unread });
         }
-        let distinct = Vec::from_iter(all.iter().flat_map(|it| check::distinct(&it.findings)).map(|(it, _)| it));
-        let names: HashSet<_> = variables.iter().map(|it| it.name).chain(distinct.iter().map(|it| &*it.variable)).collect();
+        let distinct = Vec::from_iter(
+            all.iter().flat_map(|it| check::distinct(&it.findings)).map(|(it, _)| it),
+        );
+        let names: HashSet<_> = variables
+            .iter()
+            .map(|it| it.name)
+            .chain(distinct.iter().map(|it| &*it.variable))
+            .collect();
         let files: HashSet<_> = unread.iter().map(|it| &it.file).collect();
         let variables = count(names.len(), "ROCm variable");
         let gap = format!("{} could not be read in full", count(files.len(), "file"));

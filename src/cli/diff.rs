@@ -52,11 +52,18 @@ impl Args {
         let mut complete = true;
         for file in files {
             // Of other variables, a file's reader keeps no value to compare.
-            [&mut a, &mut b].iter_mut().for_each(|it| it.launch.variables.retain(|name, _| catalog::is_ours(name)));
+            [&mut a, &mut b]
+                .iter_mut()
+                .for_each(|it| it.launch.variables.retain(|name, _| catalog::is_ours(name)));
             complete &= report::unread(&file).is_empty();
         }
-        let unknown = a.launch.states().filter(|&(name, it)| *it == State::Dynamic && b.launch.state(name) == Some(it));
-        unknown.for_each(|(name, _)| output::note(format_args!("{name} is dynamic on both sides, and was not compared")));
+        let unknown = a
+            .launch
+            .states()
+            .filter(|&(name, it)| *it == State::Dynamic && b.launch.state(name) == Some(it));
+        unknown.for_each(|(name, _)| {
+            output::note(format_args!("{name} is dynamic on both sides, and was not compared"))
+        });
         let differences = diff(&a, &b, common.release());
         match self.json {
             true => output::print_json(&Json { differences: &differences })?,
@@ -66,12 +73,19 @@ impl Args {
     }
 
     /// A profile or a preset of that name, or else a file.
-    fn open(&self, common: &Common, name: &str, scope: Option<&String>) -> Result<(Side, Option<Source>)> {
+    fn open(
+        &self,
+        common: &Common,
+        name: &str,
+        scope: Option<&String>,
+    ) -> Result<(Side, Option<Source>)> {
         let path = Path::new(name);
         if !is_standard_input(path) && (name.ends_with(".toml") || !name.contains('/')) {
             match common.store.open(name) {
                 Ok(opened) => return Ok((Side { launch: opened.launch(), is_whole: false }, None)),
-                Err(store::Error::NotFound { .. } | store::Error::BadName(_) | store::Error::NoHome) if path.exists() => {}
+                Err(
+                    store::Error::NotFound { .. } | store::Error::BadName(_) | store::Error::NoHome,
+                ) if path.exists() => {}
                 Err(error) => return Err(error.into()),
             }
         }
@@ -87,12 +101,19 @@ impl Args {
             return "No differences in meaning\n".into();
         }
         let side = |sign, shown: &Shown| {
-            let only = if shown.only.is_empty() { String::new() } else { format!("; only here: {}", series(&shown.only, "and")) };
+            let only = if shown.only.is_empty() {
+                String::new()
+            } else {
+                format!("; only here: {}", series(&shown.only, "and"))
+            };
             output::hanging(&format!("  {sign} "), &format!("{}{only}", shown.meaning))
         };
-        let block = |it: &Difference| format!("{BOLD}{}{BOLD:#}\n{}{}", it.name, side('-', &it.a), side('+', &it.b));
+        let block = |it: &Difference| {
+            format!("{BOLD}{}{BOLD:#}\n{}{}", it.name, side('-', &it.a), side('+', &it.b))
+        };
         let blocks = String::from_iter(differences.iter().map(block));
-        let (a, b, number) = (visible(&self.a), visible(&self.b), count(differences.len(), "difference"));
+        let (a, b, number) =
+            (visible(&self.a), visible(&self.b), count(differences.len(), "difference"));
         format!("--- {a}\n+++ {b}\n{blocks}{number}\n")
     }
 }

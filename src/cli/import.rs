@@ -52,9 +52,14 @@ impl Args {
         }
         let text = encode(&imported.profile, "");
         match common.store.save(&self.name, &text, None) {
-            Err(store::Error::Exists(_)) if self.force => common.store.replace(&self.name, &text)?,
+            Err(store::Error::Exists(_)) if self.force => {
+                common.store.replace(&self.name, &text)?
+            }
             Err(store::Error::Exists(name)) => {
-                bail!("there is already a profile `{}`; choose another name, or replace it with --force", visible(&name))
+                bail!(
+                    "there is already a profile `{}`; choose another name, or replace it with --force",
+                    visible(&name)
+                )
             }
             saved => saved?,
         }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::output::{self, BOLD, hanging, style_of};
 use super::snippet;
 use crate::check::{Finding, Severity};
-use crate::launch::{Launch};
+use crate::launch::Launch;
 use crate::sources::Source;
 use crate::{catalog, check};
 
@@ -82,7 +82,9 @@ pub fn unread(source: &Source) -> Vec<JsonUnread> {
 pub fn blocks(findings: &[Finding], source: Option<&Source>) -> String {
     let file = source.map(Source::label).unwrap_or_default();
     let render = |(finding, scopes): (&Finding, Vec<_>)| match (source, &finding.place) {
-        (Some(source), Some(place)) => snippet::render(finding, &scopes, &file, &source.text, place),
+        (Some(source), Some(place)) => {
+            snippet::render(finding, &scopes, &file, &source.text, place)
+        }
         _ => block(finding),
     };
     check::distinct(findings).into_iter().map(|it| render(it) + "\n").collect()

@@ -33,7 +33,12 @@ pub fn render(finding: &Finding, scopes: &[&str], file: &str, text: &str, place:
     };
     let scopes = (!scopes.is_empty()).then(|| Level::NOTE.with_name("scope").message(list(scopes)));
     let fix = Level::HELP.with_name("fix").message(&finding.fix.advice);
-    let group = level.primary_title(&finding.message).id(finding.rule).element(source).elements(scopes).element(fix);
+    let group = level
+        .primary_title(&finding.message)
+        .id(finding.rule)
+        .element(source)
+        .elements(scopes)
+        .element(fix);
     // The line is cut already, and the renderer would cut the underlined part too.
     let rendered = Renderer::styled().term_width(LONGEST * 20).render(&[group]);
     // Its column counts what is shown of the line, which is not the file's column.
@@ -54,15 +59,25 @@ fn extract(text: &str, span: Range<usize>) -> Option<(String, Range<usize>)> {
     let own = own[..own.floor_char_boundary(LONGEST)].split(ENDS).next()?;
     let own = Some(&own[..secrets::find(own).unwrap_or(own.len())]).filter(|it| !it.is_empty())?;
     let end = span.start + own.len();
-    let before = text[text.ceil_char_boundary(span.start.saturating_sub(LONGEST))..span.start].rsplit(ENDS).next()?;
+    let before = text[text.ceil_char_boundary(span.start.saturating_sub(LONGEST))..span.start]
+        .rsplit(ENDS)
+        .next()?;
     let after = text[end..text.floor_char_boundary(end + LONGEST)].split(ENDS).next()?;
-    let before = if is_harmless(before) { visible(&before.replace('\t', "    ")).into_owned() } else { "… ".into() };
+    let before = if is_harmless(before) {
+        visible(&before.replace('\t', "    ")).into_owned()
+    } else {
+        "… ".into()
+    };
     let after = if is_harmless(after) { visible(after.trim_end()) } else { " …".into() };
     let own = visible(own);
     Some((format!("{before}{own}{after}"), before.len()..before.len() + own.len()))
 }
 
 fn is_harmless(part: &str) -> bool {
-    let mut words = part.split([' ', '\t', '\r', '"', '\'', '-', '=', ':', ';', ',', '\\', '[', ']', '{', '}', '&', '\u{feff}']);
-    part.len() < LONGEST / 2 && words.all(|word| word.is_empty() || HARMLESS.split(' ').any(|it| it == word))
+    let mut words = part.split([
+        ' ', '\t', '\r', '"', '\'', '-', '=', ':', ';', ',', '\\', '[', ']', '{', '}', '&',
+        '\u{feff}',
+    ]);
+    part.len() < LONGEST / 2
+        && words.all(|word| word.is_empty() || HARMLESS.split(' ').any(|it| it == word))
 }

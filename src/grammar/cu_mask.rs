@@ -213,7 +213,9 @@ pub fn clr_meant(typed: &str) -> Result<Ids, String> {
     let typed = typed.trim();
     let significant = typed.trim_start_matches('0');
     if significant.len() > 1 && typed.len() < 8 && typed.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err(format!("{typed} looks decimal, but the mask is always hex and is best written with 0x"));
+        return Err(format!(
+            "{typed} looks decimal, but the mask is always hex and is best written with 0x"
+        ));
     }
     let listed = || id_list(&typed.replace(' ', "")).ok().filter(|_| typed.contains([',', '-']));
     match hex_ids(strip_0x(typed).unwrap_or(typed)).or_else(listed) {

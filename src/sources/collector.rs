@@ -201,7 +201,8 @@ pub fn references(text: &str) -> HashSet<&str> {
 /// the next. A value that may well be a command or a list of options has none.
 fn swallowed<'a>(name: &str, text: &'a str) -> Vec<&'a str> {
     let mut words = text.split(' ').filter(|word| !word.is_empty());
-    let plain = words.next().is_some_and(|it| it != "env" && !it.starts_with('-') && !it.contains('='));
+    let plain =
+        words.next().is_some_and(|it| it != "env" && !it.starts_with('-') && !it.contains('='));
     let names: Option<Vec<_>> = words.map(|word| Some(word.split_once('=')?.0)).collect();
     let free = || catalog::find(name).is_some_and(|it| it.kind == Kind::Text);
     let names = names.filter(|names| plain && !names.is_empty() && !free()).unwrap_or_default();

@@ -11,7 +11,12 @@ use crate::catalog;
 use crate::launch::{MishapKind, Place, State};
 use crate::text::excerpt;
 
-pub static KIND: Kind = Kind { name: "compose", quoting: Quoting::Always, takes: &[Saved::Bom, Saved::LoneCr, Saved::Utf16], read };
+pub static KIND: Kind = Kind {
+    name: "compose",
+    quoting: Quoting::Always,
+    takes: &[Saved::Bom, Saved::LoneCr, Saved::Utf16],
+    read,
+};
 
 fn read(text: &str) -> Result<Contents, PastLimit> {
     let mut found = Collector::new(text);
@@ -23,12 +28,18 @@ fn read(text: &str) -> Result<Contents, PastLimit> {
                 found.end_launch(name.text().filter(|_| several).map(String::from));
             }
             if let Some(list) = services.items().first() {
-                found.unread(list.span.start, "compose takes `services:` only as a mapping; give each a name");
+                found.unread(
+                    list.span.start,
+                    "compose takes `services:` only as a mapping; give each a name",
+                );
             }
         } else if document.get("environment").is_some() {
             service(&mut found, &document);
         } else if document.get("include").is_none() && document.typed() != Some(Typed::Null) {
-            found.unread(document.span.start, "there is no `services:` here; name the kind with --from");
+            found.unread(
+                document.span.start,
+                "there is no `services:` here; name the kind with --from",
+            );
         }
     }
     found.finish()
@@ -47,7 +58,12 @@ fn service(found: &mut Collector, service: &Node) {
             }
         }
         if environment.typed().is_some_and(|typed| typed != Typed::Null) {
-            refused(found, environment, "`environment:` is neither a list nor a mapping", "write - NAME=VALUE");
+            refused(
+                found,
+                environment,
+                "`environment:` is neither a list nor a mapping",
+                "write - NAME=VALUE",
+            );
         }
     }
     if let Some((key, _)) = blocks.next() {
@@ -68,7 +84,12 @@ fn service(found: &mut Collector, service: &Node) {
 fn item(found: &mut Collector, item: &Node) {
     let Some(text) = item.text() else {
         let key = item.entries().next().map_or(item, |(key, _)| key);
-        return refused(found, key, "a list item is not NAME=VALUE", "write - NAME=VALUE, or drop every dash");
+        return refused(
+            found,
+            key,
+            "a list item is not NAME=VALUE",
+            "write - NAME=VALUE, or drop every dash",
+        );
     };
     let Some((name, written)) = text.split_once('=') else {
         // What such an item expands to may be a whole assignment.
@@ -96,13 +117,27 @@ fn entry(found: &mut Collector, key: &Node, value: &Node) {
     let end = if value_span.is_empty() { key_span.end } else { value_span.end.max(key_span.end) };
     let place = found.place(key_span.start..end, value.literal(found.text).map(|(_, all)| all));
     match value.typed() {
-        None => refused(found, key, "its value is a list or a mapping", "write the value as quoted text"),
+        None => refused(
+            found,
+            key,
+            "its value is a list or a mapping",
+            "write the value as quoted text",
+        ),
         Some(Typed::Null | Typed::Date) => found.put(name, State::Dynamic, place),
         Some(Typed::Text) => interpolate(found, name, written, place),
         Some(Typed::Printed(text)) => {
             if text != written {
-                let what = format!("Compose turns the unquoted {} of {name} into {text}", excerpt(written));
-                found.mishap(retyping(name, written), name, place.clone(), what, "quotes would keep it as written");
+                let what = format!(
+                    "Compose turns the unquoted {} of {name} into {text}",
+                    excerpt(written)
+                );
+                found.mishap(
+                    retyping(name, written),
+                    name,
+                    place.clone(),
+                    what,
+                    "quotes would keep it as written",
+                );
             }
             found.set(name, text, place);
         }
@@ -114,13 +149,16 @@ fn retyping(name: &str, written: &str) -> MishapKind {
     use catalog::Kind::{CuMask, Path, Text};
     let octal = written.starts_with('0') && written.parse::<u64>().is_ok_and(|number| number > 7);
     match catalog::find(name) {
-        Some(variable) if octal || matches!(variable.kind, Text | Path | CuMask) => MishapKind::Altered,
+        Some(variable) if octal || matches!(variable.kind, Text | Path | CuMask) => {
+            MishapKind::Altered
+        }
         _ => MishapKind::Quirk,
     }
 }
 
 fn interpolate(found: &mut Collector, name: &str, written: &str, mut place: Place) {
-    let mut value = found.expanded(Variables::default().expand(Syntax::Compose, written), place.span.start);
+    let mut value =
+        found.expanded(Variables::default().expand(Syntax::Compose, written), place.span.start);
     if yaml::is_placeholder(written) && catalog::find(name).is_some() {
         found.unread(place.span.start, yaml::TEMPLATE);
         value = Expanded::unknown();

@@ -69,7 +69,8 @@ const SCRIPTS: &str = "sbatch slurm pbs lsf bashrc zshrc zshenv zprofile profile
 const SHELL_COMMANDS: &str = "export unset declare typeset source . env exec set if for echo cd alias \
                               module docker podman srun mpirun sudo #SBATCH";
 /// Files that often quote a script, and are none.
-const OTHERS: &str = "md rst adoc html xml nix c cc cpp h hpp hip cu go rs js ts rb pl java cmake mk makefile tf";
+const OTHERS: &str =
+    "md rst adoc html xml nix c cc cpp h hpp hip cu go rs js ts rb pl java cmake mk makefile tf";
 
 fn has(words: &str, word: &str) -> bool {
     words.split_whitespace().any(|it| it == word)
@@ -91,8 +92,10 @@ fn by_word(word: &str) -> Option<Verdict> {
 
 fn by_interpreter(text: &str) -> Option<Verdict> {
     let words = text.lines().next()?.strip_prefix("#!")?.split([' ', '\t', '/', '\r']);
-    let mut programs = words.map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'));
-    programs.find_map(|it| by_word(it).or(has("perl ruby node make", it).then_some(Verdict::Unknown)))
+    let mut programs =
+        words.map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'));
+    programs
+        .find_map(|it| by_word(it).or(has("perl ruby node make", it).then_some(Verdict::Unknown)))
 }
 
 fn by_name(name: &str, text: &str) -> Option<Verdict> {
@@ -104,7 +107,11 @@ fn by_name(name: &str, text: &str) -> Option<Verdict> {
         "toml" => &profile::KIND,
         "service" | "socket" | "container" => &systemd::KIND,
         // Compose reads this very name by itself, but an export of ours is always for Docker.
-        _ if (name == ".env" || name.starts_with(".env.")) && !text.starts_with("# Written by rocm-envtui") => &dotenv::KIND,
+        _ if (name == ".env" || name.starts_with(".env."))
+            && !text.starts_with("# Written by rocm-envtui") =>
+        {
+            &dotenv::KIND
+        }
         "env" if name != "env" => &env_file::KIND,
         _ if name.contains(".env.") || name == ".env" => &env_file::KIND,
         "md" => return Some(Verdict::Unknown),
@@ -119,51 +126,79 @@ fn by_keys(name: &str, text: &str) -> Verdict {
     let json = text.trim_start().starts_with('{');
     let has_key = |key: &str| match json {
         true => text.contains(&format!("\"{key}\"")),
-        false => text.split(['\n', '\r']).any(|line| line.strip_prefix(key).is_some_and(|it| it.trim_start().starts_with(':'))),
+        false => text
+            .split(['\n', '\r'])
+            .any(|line| line.strip_prefix(key).is_some_and(|it| it.trim_start().starts_with(':'))),
     };
     // The jobs of a CI system have an `env:` or `services:` of their own.
     let pipeline = has_key("jobs") || has_key("stages");
     match () {
         () if has_key("apiVersion") => Verdict::Read(&kubernetes::KIND),
         () if pipeline => Verdict::Unknown,
-        () if has_key("services") || has_key("environment") || name.contains("compose") => Verdict::Read(&compose::KIND),
-        () if !json && (has_key("env") || has_key("kind") || text.contains("apiVersion:")) => Verdict::Read(&kubernetes::KIND),
+        () if has_key("services") || has_key("environment") || name.contains("compose") => {
+            Verdict::Read(&compose::KIND)
+        }
+        () if !json && (has_key("env") || has_key("kind") || text.contains("apiVersion:")) => {
+            Verdict::Read(&kubernetes::KIND)
+        }
         () => Verdict::Unknown,
     }
 }
 
 fn by_content(text: &str) -> Verdict {
     let all = text.split(['\n', '\r']);
-    let any_starts = |starts: &[&str]| all.clone().any(|line| starts.iter().any(|it| line.starts_with(it)));
-    let mut lines = all.clone().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with(['#', ';']));
+    let any_starts =
+        |starts: &[&str]| all.clone().any(|line| starts.iter().any(|it| line.starts_with(it)));
+    let mut lines =
+        all.clone().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with(['#', ';']));
     let Some(first) = lines.clone().next() else { return Verdict::Read(&env::KIND) };
     let word = first.split_whitespace().next().unwrap_or("");
-    let is_script = || all.clone().any(|line| has(SHELL_COMMANDS, line.split([' ', '\t']).next().unwrap_or("")));
+    let is_script = || {
+        all.clone().any(|line| has(SHELL_COMMANDS, line.split([' ', '\t']).next().unwrap_or("")))
+    };
     Verdict::Read(match word {
         "FROM" | "ARG" | "ENV" => &dockerfile::KIND,
-        _ if any_starts(&["[Service]", "[Unit]", "[Container]", "[Manager]", "Environment="]) && !is_script() => &systemd::KIND,
+        _ if any_starts(&["[Service]", "[Unit]", "[Container]", "[Manager]", "Environment="])
+            && !is_script() =>
+        {
+            &systemd::KIND
+        }
         _ if any_starts(&["[env]"]) && !is_script() => &profile::KIND,
-        _ if word.ends_with(':') || word.starts_with("---") || word.starts_with('{') => return by_keys("", text),
+        _ if word.ends_with(':') || word.starts_with("---") || word.starts_with('{') => {
+            return by_keys("", text);
+        }
         // Only a dump has these.
         _ if any_starts(&["_=/", "SHLVL=", "BASH_FUNC_"]) => &env::KIND,
-        _ if let Some(language) = LANGUAGES.iter().find(|it| any_starts(it.telltales)) => return Verdict::Foreign(language),
+        _ if let Some(language) = LANGUAGES.iter().find(|it| any_starts(it.telltales)) => {
+            return Verdict::Foreign(language);
+        }
         // In a shell, `set` assigns nothing.
-        _ if all.clone().filter_map(|line| line.strip_prefix("set ")).any(env::starts_a_variable) => {
+        _ if all
+            .clone()
+            .filter_map(|line| line.strip_prefix("set "))
+            .any(env::starts_a_variable) =>
+        {
             return by_word("bat").unwrap_or(Verdict::Unknown);
         }
         _ if is_script() => &SH,
         _ if !env::starts_a_variable(first) => return Verdict::Unknown,
         _ if lines.clone().any(runs_a_command) => &SH,
         // A dump seldom has quotes or comments. An env file's reader says how others would take them.
-        _ if lines.any(|line| line.contains(" #") || line.ends_with(['"', '\''])) => &env_file::KIND,
+        _ if lines.any(|line| line.contains(" #") || line.ends_with(['"', '\''])) => {
+            &env_file::KIND
+        }
         _ => &env::KIND,
     })
 }
 
 /// Whether a line is no assignment, or puts words after a value of ours that takes no blanks.
 fn runs_a_command(line: &str) -> bool {
-    let takes_blanks = |it: &catalog::Variable| matches!(it.kind, catalog::Kind::Text | catalog::Kind::Path);
-    let next = line.split_whitespace().nth(1).filter(|it| !it.starts_with(|c: char| c == '#' || c.is_ascii_digit()));
+    let takes_blanks =
+        |it: &catalog::Variable| matches!(it.kind, catalog::Kind::Text | catalog::Kind::Path);
+    let next = line
+        .split_whitespace()
+        .nth(1)
+        .filter(|it| !it.starts_with(|c: char| c == '#' || c.is_ascii_digit()));
     match catalog::find(leading_name(line)) {
         Some(variable) => next.is_some() && !takes_blanks(variable),
         None => !env::starts_a_variable(line),

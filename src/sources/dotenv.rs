@@ -6,7 +6,12 @@ use super::expand::{Expanded, Failure, Syntax, Variables, backslashed, skip, tak
 use super::{Contents, Kind, PastLimit, Quoting, Saved};
 use crate::launch::State;
 
-pub static KIND: Kind = Kind { name: "dotenv", quoting: Quoting::WhenNeeded, takes: &[Saved::Bom, Saved::OtherBytes], read };
+pub static KIND: Kind = Kind {
+    name: "dotenv",
+    quoting: Quoting::WhenNeeded,
+    takes: &[Saved::Bom, Saved::OtherBytes],
+    read,
+};
 
 fn read(text: &str) -> Result<Contents, PastLimit> {
     let (mut found, mut variables) = (Collector::new(text), Variables::default());
@@ -26,7 +31,11 @@ fn read(text: &str) -> Result<Contents, PastLimit> {
     found.finish()
 }
 
-fn statement(found: &mut Collector, variables: &mut Variables, rest: &mut &str) -> Result<(), &'static str> {
+fn statement(
+    found: &mut Collector,
+    variables: &mut Variables,
+    rest: &mut &str,
+) -> Result<(), &'static str> {
     let offset = |rest: &str| found.text.len() - rest.len();
     if let Some(after) = rest.strip_prefix("export").filter(|it| it.starts_with([' ', '\t'])) {
         *rest = after.trim_start_matches(is_blank);

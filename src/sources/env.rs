@@ -3,7 +3,12 @@
 use super::collector::{Collector, lines, pieces};
 use super::{Contents, Kind, PastLimit, Quoting, Saved};
 
-pub static KIND: Kind = Kind { name: "env", quoting: Quoting::Never, takes: &[Saved::Bom, Saved::LoneCr, Saved::Utf16, Saved::OtherBytes], read };
+pub static KIND: Kind = Kind {
+    name: "env",
+    quoting: Quoting::Never,
+    takes: &[Saved::Bom, Saved::LoneCr, Saved::Utf16, Saved::OtherBytes],
+    read,
+};
 
 fn read(text: &str) -> Result<Contents, PastLimit> {
     let mut found = Collector::new(text);
@@ -39,13 +44,16 @@ fn assign(found: &mut Collector, start: usize, record: &str) {
             found.set(name, value.into(), found.place(start..end, Some(end - value.len()..end)));
         }
         None if is_filler(record) => {}
-        None => found.unread(start, "this is not NAME=VALUE; remove it, or name the kind with --from"),
+        None => {
+            found.unread(start, "this is not NAME=VALUE; remove it, or name the kind with --from")
+        }
     }
 }
 
 /// Any other line goes on with the value before it.
 pub fn starts_a_variable(line: &str) -> bool {
-    line.split_once('=').is_some_and(|(name, _)| !name.is_empty() && !name.contains([' ', '\t', '\n', '#']))
+    line.split_once('=')
+        .is_some_and(|(name, _)| !name.is_empty() && !name.contains([' ', '\t', '\n', '#']))
 }
 
 /// What people add to a dump.

@@ -6,7 +6,8 @@ use super::{Contents, Kind, PastLimit, Quoting, Saved, dotenv};
 use crate::launch::{Mishap, MishapKind, State};
 use crate::text::quoted;
 
-pub static KIND: Kind = Kind { name: "env-file", quoting: Quoting::Never, takes: &[Saved::Bom], read };
+pub static KIND: Kind =
+    Kind { name: "env-file", quoting: Quoting::Never, takes: &[Saved::Bom], read };
 
 const LONGEST_LINE: usize = 65_535;
 const OTHERWISE: &str = "if compose or a shell reads this file, use --from dotenv or --from sh";
@@ -22,14 +23,19 @@ fn read(text: &str) -> Result<Contents, PastLimit> {
         if line.is_empty() || line.starts_with('#') {
             continue;
         }
-        let (name, value) = line.split_once('=').map_or((line, None), |(name, it)| (name, Some(it)));
+        let (name, value) =
+            line.split_once('=').map_or((line, None), |(name, it)| (name, Some(it)));
         let place = found.place(end - line.len()..end, value.map(|it| end - it.len()..end));
         if name.is_empty() || name.contains([' ', '\t']) {
-            let (meant, cause) = (first_name(name), "Docker refuses a file with a blank before an `=`");
+            let (meant, cause) =
+                (first_name(name), "Docker refuses a file with a blank before an `=`");
             let what = format!("{meant} is not set: {cause}, which compose would take");
             let fix = format!("write {meant}=VALUE alone; {OTHERWISE}");
             if !found.mishap(MishapKind::Refused, meant, place, what, fix) {
-                found.unread(start, format!("Docker refuses a line that is not NAME=VALUE; {OTHERWISE}"));
+                found.unread(
+                    start,
+                    format!("Docker refuses a line that is not NAME=VALUE; {OTHERWISE}"),
+                );
             }
         } else if let Some(value) = value {
             found.set(name, value.into(), place);
@@ -42,7 +48,11 @@ fn read(text: &str) -> Result<Contents, PastLimit> {
 
 /// Says where Docker and compose would give a variable different texts, as only the user knows
 /// which of the two reads the file.
-pub fn contrast(contents: &mut Contents, kind: &Kind, read: impl FnOnce(&Kind) -> Option<Contents>) {
+pub fn contrast(
+    contents: &mut Contents,
+    kind: &Kind,
+    read: impl FnOnce(&Kind) -> Option<Contents>,
+) {
     let (rival, own, other) = match *kind == KIND {
         true => (&dotenv::KIND, "docker run --env-file", "compose"),
         false => (&KIND, "compose", "docker run --env-file"),

@@ -119,7 +119,12 @@ impl Variables {
         }
     }
 
-    fn dollar(&mut self, syntax: Syntax, rest: &mut &str, depth: usize) -> Result<Expanded, Failure> {
+    fn dollar(
+        &mut self,
+        syntax: Syntax,
+        rest: &mut &str,
+        depth: usize,
+    ) -> Result<Expanded, Failure> {
         let compose = syntax == Syntax::Compose;
         if skip(rest, '$') {
             return Ok(if compose { Expanded::sure("$") } else { Expanded::unknown() });

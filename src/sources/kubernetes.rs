@@ -11,7 +11,12 @@ use crate::catalog;
 use crate::launch::{MishapKind, Place, State};
 use crate::text::excerpt;
 
-pub static KIND: Kind = Kind { name: "kubernetes", quoting: Quoting::Always, takes: &[Saved::Bom, Saved::LoneCr, Saved::Utf16], read };
+pub static KIND: Kind = Kind {
+    name: "kubernetes",
+    quoting: Quoting::Always,
+    takes: &[Saved::Bom, Saved::LoneCr, Saved::Utf16],
+    read,
+};
 
 /// A container or a ConfigMap, and the name of the object that it is in.
 struct Holder<'a> {
@@ -26,8 +31,14 @@ fn read(text: &str) -> Result<Contents, PastLimit> {
     for document in &documents {
         let before = holders.len();
         find_holders(document, "", false, &mut holders);
-        if holders.len() == before && document.get("kind").is_none() && document.typed() != Some(Typed::Null) {
-            found.unread(document.span.start, "there is no `kind:` or `env:` here; name the kind with --from");
+        if holders.len() == before
+            && document.get("kind").is_none()
+            && document.typed() != Some(Typed::Null)
+        {
+            found.unread(
+                document.span.start,
+                "there is no `kind:` or `env:` here; name the kind with --from",
+            );
         }
     }
     // One for the whole file, as the limit on expansion is.
@@ -43,7 +54,12 @@ fn read(text: &str) -> Result<Contents, PastLimit> {
     found.finish()
 }
 
-fn find_holders<'a>(node: &'a Node, object: &'a str, is_container: bool, all: &mut Vec<Holder<'a>>) {
+fn find_holders<'a>(
+    node: &'a Node,
+    object: &'a str,
+    is_container: bool,
+    all: &mut Vec<Holder<'a>>,
+) {
     let name = node.get("metadata").and_then(|it| it.get("name")?.text());
     let object = name.filter(|_| node.get("kind").is_some()).unwrap_or(object);
     if is_container || is_config_map(node) || environments(node).next().is_some() {
@@ -52,7 +68,9 @@ fn find_holders<'a>(node: &'a Node, object: &'a str, is_container: bool, all: &m
     node.items().iter().for_each(|item| find_holders(item, object, false, all));
     for (key, value) in node.entries() {
         match key.text() {
-            Some("containers" | "initContainers" | "ephemeralContainers") if !value.items().is_empty() => {
+            Some("containers" | "initContainers" | "ephemeralContainers")
+                if !value.items().is_empty() =>
+            {
                 value.items().iter().for_each(|item| find_holders(item, object, true, all));
             }
             // A server's records of an object repeat its keys.
@@ -68,8 +86,12 @@ fn is_config_map(node: &Node) -> bool {
 
 /// `env`, and its likes in custom resources and in the values of charts.
 fn environments(node: &Node) -> impl Iterator<Item = &Node> {
-    let is_env = |key: &str| key == "env" || ["Env", "envs", "Envs", "nvVars"].iter().any(|it| key.ends_with(it));
-    node.entries().filter(move |(key, it)| key.text().is_some_and(is_env) && it.text().is_none()).map(|(_, it)| it)
+    let is_env = |key: &str| {
+        key == "env" || ["Env", "envs", "Envs", "nvVars"].iter().any(|it| key.ends_with(it))
+    };
+    node.entries()
+        .filter(move |(key, it)| key.text().is_some_and(is_env) && it.text().is_none())
+        .map(|(_, it)| it)
 }
 
 /// The shortest names that tell the holders apart: `container`, `object/container`, then a number.
@@ -80,7 +102,9 @@ fn scopes(holders: &[Holder]) -> Vec<String> {
     let mut taken = HashMap::<_, usize>::new();
     let scope = |holder: &Holder| {
         let scope = match own(holder) {
-            name @ Some(_) if uses[&name] == 1 || holder.object.is_empty() => name.unwrap_or_default(),
+            name @ Some(_) if uses[&name] == 1 || holder.object.is_empty() => {
+                name.unwrap_or_default()
+            }
             Some(name) => format!("{}/{name}", excerpt(holder.object)),
             None if holder.object.is_empty() => "env".into(),
             None => excerpt(holder.object),
@@ -96,9 +120,12 @@ fn scopes(holders: &[Holder]) -> Vec<String> {
 fn container(found: &mut Collector, variables: &mut Variables, container: &Node) {
     found.launch.partial = container.get("envFrom").is_some();
     for environment in environments(container) {
-        let keys = environment.entries().chain(environment.items().iter().flat_map(|it| it.entries()));
-        let mut misplaced = keys.map(|(key, _)| key).chain(environment.items().iter().map(|it| &**it));
-        let is_ours = |it: &&Node| it.text().is_some_and(|it| catalog::find(leading_name(it)).is_some());
+        let keys =
+            environment.entries().chain(environment.items().iter().flat_map(|it| it.entries()));
+        let mut misplaced =
+            keys.map(|(key, _)| key).chain(environment.items().iter().map(|it| &**it));
+        let is_ours =
+            |it: &&Node| it.text().is_some_and(|it| catalog::find(leading_name(it)).is_some());
         if let Some(node) = misplaced.find(is_ours) {
             let why = "Kubernetes takes only a list of `name:` and `value:`; if a chart or an \
                        operator reads this, check the manifest that it makes";
@@ -112,7 +139,9 @@ fn container(found: &mut Collector, variables: &mut Variables, container: &Node)
 }
 
 fn variable(found: &mut Collector, variables: &mut Variables, entry: &Node) {
-    let Some((key, name)) = entry.get("name").and_then(|key| Some((key, key.text()?))) else { return };
+    let Some((key, name)) = entry.get("name").and_then(|key| Some((key, key.text()?))) else {
+        return;
+    };
     let at_name = found.place(key.extent(found.text), None);
     let written = entry.get("value").filter(|value| value.typed() != Some(Typed::Null));
     let (value, place) = match written {
@@ -122,7 +151,8 @@ fn variable(found: &mut Collector, variables: &mut Variables, entry: &Node) {
             let text = node.text().unwrap_or("");
             let literal = node.literal(found.text).filter(|_| !text.contains('$'));
             let place = found.place(node.extent(found.text), literal.map(|(_, all)| all));
-            let value = found.expanded(expand(variables, text, found.launch.partial), node.span.start);
+            let value =
+                found.expanded(expand(variables, text, found.launch.partial), node.span.start);
             (if is_usable(found, name, node, &place) { value } else { Expanded::unknown() }, place)
         }
     };
@@ -154,9 +184,26 @@ fn is_usable(found: &mut Collector, name: &str, value: &Node, place: &Place) -> 
     }
     let what = format!("{name} makes Kubernetes refuse the manifest: its value is not a string");
     match value.typed() {
-        None => _ = found.mishap(MishapKind::Refused, name, place.clone(), what, "write it as quoted text"),
-        Some(typed) if matches!(typed, Typed::Printed(_)) || value.is_bare() && yaml::is_old_boolean(text) => {
-            found.mishap(MishapKind::Unquoted, name, place.clone(), what, format!("write \"{}\"", excerpt(text)));
+        None => {
+            _ = found.mishap(
+                MishapKind::Refused,
+                name,
+                place.clone(),
+                what,
+                "write it as quoted text",
+            )
+        }
+        Some(typed)
+            if matches!(typed, Typed::Printed(_))
+                || value.is_bare() && yaml::is_old_boolean(text) =>
+        {
+            found.mishap(
+                MishapKind::Unquoted,
+                name,
+                place.clone(),
+                what,
+                format!("write \"{}\"", excerpt(text)),
+            );
         }
         Some(_) => {}
     }
@@ -164,7 +211,11 @@ fn is_usable(found: &mut Collector, name: &str, value: &Node, place: &Place) -> 
 }
 
 /// `$(NAME)` stands for an earlier variable, and stays as it is if there is none. `$$` is a dollar.
-fn expand(variables: &mut Variables, mut rest: &str, has_others: bool) -> Result<Expanded, Failure> {
+fn expand(
+    variables: &mut Variables,
+    mut rest: &str,
+    has_others: bool,
+) -> Result<Expanded, Failure> {
     let mut value = Expanded::default();
     let mut closable = true;
     while let Some((before, after)) = rest.split_once('$') {
@@ -178,7 +229,8 @@ fn expand(variables: &mut Variables, mut rest: &str, has_others: bool) -> Result
             continue;
         };
         // The cluster defines variables for each of its services.
-        if variables.has(name) || has_others || name.contains("_SERVICE_") || name.contains("_PORT") {
+        if variables.has(name) || has_others || name.contains("_SERVICE_") || name.contains("_PORT")
+        {
             value.append(&variables.get(name)?);
         } else {
             value.text += &format!("$({name})");

@@ -39,7 +39,12 @@ pub static KINDS: &[&Kind] = &[
     &profile::KIND,
 ];
 
-static SH: Kind = Kind { name: "sh", quoting: Quoting::WhenNeeded, takes: &[Saved::OtherBytes], read: shell::read };
+static SH: Kind = Kind {
+    name: "sh",
+    quoting: Quoting::WhenNeeded,
+    takes: &[Saved::OtherBytes],
+    read: shell::read,
+};
 
 #[derive(Debug)]
 pub struct Kind {

@@ -18,12 +18,16 @@ impl Contents {
         let scopes = || Vec::from_iter(self.launches.iter().filter_map(|it| it.scope.clone()));
         if let Some(asked) = scope {
             let found = self.launches.iter().find(|it| it.scope.as_deref() == scope);
-            return found.cloned().ok_or_else(|| ScopeError::Unknown { asked: asked.into(), scopes: scopes() });
+            return found
+                .cloned()
+                .ok_or_else(|| ScopeError::Unknown { asked: asked.into(), scopes: scopes() });
         }
         let mut setting = self.launches.iter().filter(|it| !it.variables.is_empty());
         let first = setting.next().or(self.launches.first());
         match first {
-            Some(first) if setting.any(|other| !first.states().eq(other.states())) => Err(ScopeError::Needed(scopes())),
+            Some(first) if setting.any(|other| !first.states().eq(other.states())) => {
+                Err(ScopeError::Needed(scopes()))
+            }
             _ => Ok(first.cloned().unwrap_or_default()),
         }
     }
@@ -36,5 +40,9 @@ fn list(scopes: &[String]) -> String {
 }
 
 fn choice(scopes: &[String]) -> String {
-    if scopes.is_empty() { "it has no scopes, so leave --scope out".into() } else { format!("choose {}", list(scopes)) }
+    if scopes.is_empty() {
+        "it has no scopes, so leave --scope out".into()
+    } else {
+        format!("choose {}", list(scopes))
+    }
 }

@@ -9,9 +9,8 @@ pub fn find(text: &str) -> Option<usize> {
     text.match_indices(['=', ':']).find_map(|(at, sign)| {
         let (before, after) = (text[..at].trim_end_matches(is_name_character), &text[at + 1..]);
         let name = &text[before.len()..at];
-        let assigns = sign == "=" || after.starts_with(' ');
         let host = after.strip_prefix("//").and_then(|it| it.split(['/', ' ']).next());
-        let secret = assigns && catalog::looks_secret(name) && catalog::find(name).is_none();
+        let secret = sign == "=" && catalog::looks_secret(name) && catalog::find(name).is_none();
         (secret || host.is_some_and(|host| host.contains('@'))).then_some(before.len())
     })
 }
@@ -28,7 +27,9 @@ pub(super) fn withhold(launch: &mut Launch) {
                 kind: if may_hold_it { MishapKind::Quirk } else { MishapKind::Altered },
                 name: name.clone(),
                 place: assignment.place.clone(),
-                what: format!("{name} has what looks like a secret inside its value, which is not shown"),
+                what: format!(
+                    "{name} has what looks like a secret inside its value, which is not shown"
+                ),
                 fix: "if that is another variable, assign it by itself".into(),
             });
         }

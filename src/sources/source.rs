@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, UTF_8};
 
 use super::detect::{Language, Verdict, detect};
-use super::{Contents, KINDS, Kind, PastLimit, Saved, Unread, dotenv, env, env_file, profile, secrets};
+use super::{
+    Contents, KINDS, Kind, PastLimit, Saved, Unread, dotenv, env, env_file, profile, secrets,
+};
 use crate::files::{self, MIB, show};
 use crate::launch::{Place, State, current_pairs};
 use crate::text::{Lines, series};
@@ -41,7 +43,9 @@ impl Source {
     /// Reads a file, or for `-`, standard input.
     pub fn open(path: &Path, told: Option<&'static Kind>) -> Result<Self, Error> {
         let bytes = match is_standard_input(path) {
-            true => files::read_from(io::stdin().lock(), Path::new("standard input"), LARGEST_FILE)?,
+            true => {
+                files::read_from(io::stdin().lock(), Path::new("standard input"), LARGEST_FILE)?
+            }
             false => files::read(path, LARGEST_FILE)?,
         };
         Self::of(path, bytes, told)
@@ -49,7 +53,8 @@ impl Source {
 
     /// This process's environment.
     pub fn current() -> Result<Self, Error> {
-        let dump = String::from_iter(current_pairs().map(|(name, text)| format!("{name}={text}\0")));
+        let dump =
+            String::from_iter(current_pairs().map(|(name, text)| format!("{name}={text}\0")));
         Self::of(Path::new("the environment"), dump.into(), Some(&env::KIND))
     }
 
@@ -63,11 +68,14 @@ impl Source {
             }
             Verdict::Unknown => {
                 let kinds = series(KINDS.iter().map(|kind| kind.name), "or");
-                return Err(not_read(format!("it is of no known kind. Name one with --from: {kinds}")));
+                return Err(not_read(format!(
+                    "it is of no known kind. Name one with --from: {kinds}"
+                )));
             }
         };
         prepare(kind, &bytes, &mut text).map_err(|why| not_read(why.into()))?;
-        let mut contents = read(kind, &text).map_err(|limit| Error::PastLimit { path: path.into(), limit })?;
+        let mut contents =
+            read(kind, &text).map_err(|limit| Error::PastLimit { path: path.into(), limit })?;
         let ambiguous = *kind == env_file::KIND || *kind == dotenv::KIND && told.is_none();
         if ambiguous {
             env_file::contrast(&mut contents, kind, |rival| read(rival, &text).ok());
@@ -110,12 +118,18 @@ impl Source {
 
     /// A value with such bytes is unknown, rather than the `?` that stands for them.
     fn report_other_bytes(&mut self) {
-        let (Some(offset), Err(error)) = (self.offset(), str::from_utf8(&self.bytes)) else { return };
+        let (Some(offset), Err(error)) = (self.offset(), str::from_utf8(&self.bytes)) else {
+            return;
+        };
         let (bytes, text) = (&self.bytes[offset..], self.text.as_bytes());
-        let mut first = Some(error.valid_up_to() - offset).filter(|_| !self.kind.takes.contains(&Saved::OtherBytes));
-        for assignment in self.contents.launches.iter_mut().flat_map(|it| it.variables.values_mut()) {
+        let mut first = Some(error.valid_up_to() - offset)
+            .filter(|_| !self.kind.takes.contains(&Saved::OtherBytes));
+        for assignment in self.contents.launches.iter_mut().flat_map(|it| it.variables.values_mut())
+        {
             let Some(place) = &assignment.place else { continue };
-            if let Some(at) = place.span.clone().find(|&at| text.get(at) == Some(&b'?') && bytes[at] != b'?') {
+            if let Some(at) =
+                place.span.clone().find(|&at| text.get(at) == Some(&b'?') && bytes[at] != b'?')
+            {
                 (assignment.state, first) = (State::Dynamic, first.or(Some(at)));
             }
         }
@@ -159,15 +173,23 @@ fn prepare(kind: &Kind, bytes: &[u8], text: &mut String) -> Result<(), &'static 
         text.remove(0);
     }
     if let Some((first, _)) = text.split_once('\0') {
-        let is_dump = *kind == env::KIND && env::starts_a_variable(first) && !first.starts_with(char::is_control);
-        return if is_dump { Ok(()) } else { Err("it is binary data, or UTF-16. Name a text file, saved as UTF-8") };
+        let is_dump = *kind == env::KIND
+            && env::starts_a_variable(first)
+            && !first.starts_with(char::is_control);
+        return if is_dump {
+            Ok(())
+        } else {
+            Err("it is binary data, or UTF-16. Name a text file, saved as UTF-8")
+        };
     }
     if is_utf16(bytes) && !takes(Saved::Utf16) {
         return Err("it is UTF-16, which the program that it is for cannot read. Save it as UTF-8");
     }
     if !text.contains('\n') && text.trim_end().contains('\r') {
         if !takes(Saved::LoneCr) {
-            return Err("its lines end in CR alone, which makes it all one line. Save it with LF line ends");
+            return Err(
+                "its lines end in CR alone, which makes it all one line. Save it with LF line ends",
+            );
         }
         *text = text.replace('\r', "\n");
     }

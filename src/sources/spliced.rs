@@ -29,8 +29,15 @@ impl Spliced {
     }
 
     /// A value that is split over lines cannot be rewritten.
-    pub fn place(&self, found: &Collector, all: Range<usize>, value: Option<Range<usize>>) -> Place {
-        let whole = |value: Range<usize>| Some(self.span(value.clone())).filter(|it| it.len() == value.len());
+    pub fn place(
+        &self,
+        found: &Collector,
+        all: Range<usize>,
+        value: Option<Range<usize>>,
+    ) -> Place {
+        let whole = |value: Range<usize>| {
+            Some(self.span(value.clone())).filter(|it| it.len() == value.len())
+        };
         found.place(self.span(all), value.and_then(whole))
     }
 }

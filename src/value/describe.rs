@@ -82,7 +82,8 @@ pub fn accepted(variable: &Variable) -> String {
 /// What the library of this release itself takes, for those who write its text by hand.
 pub fn accepted_literally(variable: &Variable, release: Release) -> String {
     // A release without the variable has none of its choices, and a rule of its own says so.
-    let offered = |item: &&Item| item.releases.contains(release) || !variable.releases.contains(release);
+    let offered =
+        |item: &&Item| item.releases.contains(release) || !variable.releases.contains(release);
     let items = variable.items.iter().filter(offered);
     let spelled = |value| spell(variable, &value).unwrap_or("nothing".into());
     let choice = |item: &'static Item| match spelled(Value::Choice(item)) {

@@ -70,7 +70,8 @@ pub fn parse_item(variable: &Variable, typed: &str) -> Result<&'static Item, Mis
             Kind::WordList => "word",
             _ => "choice",
         };
-        let hint = nearest_item(variable, &wanted).map_or(String::new(), |item| format!(" (did you mean {}?)", item.name));
+        let hint = nearest_item(variable, &wanted)
+            .map_or(String::new(), |item| format!(" (did you mean {}?)", item.name));
         format!("there is no {noun} {}{hint}", quoted(typed)).into()
     })
 }
@@ -84,7 +85,11 @@ fn nearest_item(variable: &Variable, wanted: &str) -> Option<&'static Item> {
 /// What is likely meant by a choice or a list in which names are mistyped.
 pub fn parse_mistyped(variable: &Variable, typed: &str) -> Option<Value> {
     let (except, names) = typed.strip_prefix('^').map_or(("", typed), |names| ("^", names));
-    let mend = |name| parse_item(variable, name).ok().or_else(|| nearest_item(variable, &name.to_ascii_lowercase()));
+    let mend = |name| {
+        parse_item(variable, name)
+            .ok()
+            .or_else(|| nearest_item(variable, &name.to_ascii_lowercase()))
+    };
     let names = list(names).map(|name| Some(mend(name)?.name)).collect::<Option<Vec<_>>>()?;
     parse(variable, &format!("{except}{}", names.join(","))).ok().filter(|_| !names.is_empty())
 }

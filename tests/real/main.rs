@@ -12,3 +12,4 @@ mod hip;
 mod hook;
 mod loaders;
 mod machine;
+mod readers;

@@ -18,7 +18,9 @@ pub fn explain_faults(findings: &mut Vec<Finding>) {
     let faults: HashMap<_, _> = faults.map(|(position, it)| (key(it), position)).collect();
     for quirk in quirks {
         match faults.get(&key(&quirk)) {
-            Some(&fault) => findings[fault].message += &format!(". {}; {}", quirk.message, quirk.fix.advice),
+            Some(&fault) => {
+                findings[fault].message += &format!(". {}; {}", quirk.message, quirk.fix.advice)
+            }
             None => findings.push(quirk),
         }
     }

@@ -9,8 +9,10 @@ fn check(scene: &Scene) -> Vec<Finding> {
     let mut findings = scene.mishaps(MishapKind::Unquoted, Severity::Error);
     for finding in &mut findings {
         // Writing the same text again puts it in quotes.
-        let written = scene.launch.variables.get(&finding.variable).filter(|it| it.place == finding.place);
-        finding.fix.edit = written.and(scene.launch.text(&finding.variable)).map(|text| Edit::Write(text.into()));
+        let written =
+            scene.launch.variables.get(&finding.variable).filter(|it| it.place == finding.place);
+        finding.fix.edit =
+            written.and(scene.launch.text(&finding.variable)).map(|text| Edit::Write(text.into()));
         finding.fix.certain = finding.fix.edit.is_some();
     }
     findings.extend(scene.mishaps(MishapKind::Refused, Severity::Error));

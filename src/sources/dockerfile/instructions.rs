@@ -40,7 +40,10 @@ pub fn split(found: &mut Collector, escape: char) -> Vec<Instruction> {
     let (mut lines, mut instructions) = (lines(found.text), Vec::new());
     loop {
         let mut line = Spliced::default();
-        for (start, part) in lines.by_ref().filter(|(_, it)| !matches!(it.trim_start().chars().next(), None | Some('#'))) {
+        for (start, part) in lines
+            .by_ref()
+            .filter(|(_, it)| !matches!(it.trim_start().chars().next(), None | Some('#')))
+        {
             let part = part.trim_end();
             let continued = part.strip_suffix(escape).filter(|before| !before.ends_with(escape));
             line.push(start, continued.unwrap_or(part));
@@ -51,7 +54,10 @@ pub fn split(found: &mut Collector, escape: char) -> Vec<Instruction> {
         let Some(first) = line.text.split_whitespace().next() else { return instructions };
         let start = line.offset(0);
         let Some(keyword) = keyword(first) else {
-            found.unread(start, "this is no Dockerfile instruction; look for a missing `\\` above it");
+            found.unread(
+                start,
+                "this is no Dockerfile instruction; look for a missing `\\` above it",
+            );
             continue;
         };
         let instruction = Instruction { keyword, line, escape };
@@ -64,7 +70,10 @@ pub fn split(found: &mut Collector, escape: char) -> Vec<Instruction> {
             instructions.push(instruction);
         }
         if instructions.len() > MOST_INSTRUCTIONS {
-            found.refuse(start, format!("it passes the limit of {MOST_INSTRUCTIONS} instructions; split the file"));
+            found.refuse(
+                start,
+                format!("it passes the limit of {MOST_INSTRUCTIONS} instructions; split the file"),
+            );
             return Vec::new();
         }
     }
@@ -93,7 +102,9 @@ impl Instruction {
         let word = move || {
             while characters.next_if(|(_, c)| c.is_whitespace()).is_some() {}
             let (start, mut quote) = (characters.peek()?.0, None);
-            while let Some((_, c)) = characters.next_if(|(_, c)| quote.is_some() || !c.is_whitespace()) {
+            while let Some((_, c)) =
+                characters.next_if(|(_, c)| quote.is_some() || !c.is_whitespace())
+            {
                 match quote {
                     Some(open) if c == open => quote = None,
                     None if matches!(c, '"' | '\'') => quote = Some(c),
@@ -111,8 +122,11 @@ impl Instruction {
     fn here_documents(&self) -> Vec<&str> {
         let mut words = self.words().map(|(_, word)| word);
         let mut ends = Vec::new();
-        while let Some(word) = words.next().filter(|_| matches!(self.keyword, Keyword::Run | Keyword::Copy)) {
-            let end = match word.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix("<<") {
+        while let Some(word) =
+            words.next().filter(|_| matches!(self.keyword, Keyword::Run | Keyword::Copy))
+        {
+            let end = match word.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix("<<")
+            {
                 Some("" | "-") => words.next(),
                 Some(end) => Some(end.strip_prefix('-').unwrap_or(end)),
                 None => None,

@@ -14,11 +14,20 @@ pub fn report(found: &mut Collector, preamble: &[Instruction], stages: &[Stage])
     for instruction in preamble.iter().chain(kept) {
         if instruction.keyword == Keyword::Run {
             let why = "an export ends with its RUN";
-            final_exports(instruction).for_each(|it| missing(found, MishapKind::Lost, instruction, it, why));
+            final_exports(instruction)
+                .for_each(|it| missing(found, MishapKind::Lost, instruction, it, why));
         } else if instruction.keyword == Keyword::Arg {
-            let unused = |it: &Pair| it.value.is_some() && is_for_running(it.name) && !referenced.contains(it.name);
+            let unused = |it: &Pair| {
+                it.value.is_some() && is_for_running(it.name) && !referenced.contains(it.name)
+            };
             for pair in pairs(instruction).into_iter().filter(unused) {
-                missing(found, MishapKind::Lost, instruction, pair, "an ARG lasts only for the build");
+                missing(
+                    found,
+                    MishapKind::Lost,
+                    instruction,
+                    pair,
+                    "an ARG lasts only for the build",
+                );
             }
         }
     }
@@ -27,15 +36,24 @@ pub fn report(found: &mut Collector, preamble: &[Instruction], stages: &[Stage])
 
 fn dropped_stages(found: &mut Collector, stages: &[Stage]) {
     let bases: HashSet<_> = stages.iter().filter_map(|stage| stage.base).collect();
-    let copies = stages.iter().flat_map(|stage| stage.instructions).filter(|it| it.keyword == Keyword::Copy);
-    let copied_from: HashSet<_> =
-        copies.filter_map(|it| Some(it.words().find_map(|(_, word)| word.strip_prefix("--from="))?.to_lowercase())).collect();
+    let copies =
+        stages.iter().flat_map(|stage| stage.instructions).filter(|it| it.keyword == Keyword::Copy);
+    let copied_from: HashSet<_> = copies
+        .filter_map(|it| {
+            Some(it.words().find_map(|(_, word)| word.strip_prefix("--from="))?.to_lowercase())
+        })
+        .collect();
     for (at, stage) in stages.iter().enumerate().filter(|(_, stage)| !stage.kept) {
         // It may serve that stage's own commands, or an image that is built with --target.
-        let only_builds = !bases.contains(&at) && stage.name.as_ref().is_some_and(|it| copied_from.contains(it));
-        let runs = |it: &Instruction| matches!(it.keyword, Keyword::Run | Keyword::Cmd | Keyword::Entrypoint);
+        let only_builds =
+            !bases.contains(&at) && stage.name.as_ref().is_some_and(|it| copied_from.contains(it));
+        let runs = |it: &Instruction| {
+            matches!(it.keyword, Keyword::Run | Keyword::Cmd | Keyword::Entrypoint)
+        };
         let last_command = stage.instructions.iter().rposition(runs);
-        for (position, env) in stage.instructions.iter().enumerate().filter(|(_, it)| it.keyword == Keyword::Env) {
+        for (position, env) in
+            stage.instructions.iter().enumerate().filter(|(_, it)| it.keyword == Keyword::Env)
+        {
             let useless = only_builds && last_command < Some(position);
             let kind = if useless { MishapKind::Lost } else { MishapKind::Quirk };
             for pair in pairs(env).into_iter().filter(|pair| is_for_running(pair.name)) {
@@ -50,11 +68,26 @@ pub fn is_for_running(name: &str) -> bool {
     catalog::find(name).is_some_and(|variable| variable.phase == Phase::Run)
 }
 
-fn missing(found: &mut Collector, kind: MishapKind, instruction: &Instruction, pair: Pair, why: &str) {
+fn missing(
+    found: &mut Collector,
+    kind: MishapKind,
+    instruction: &Instruction,
+    pair: Pair,
+    why: &str,
+) {
     let name = pair.name;
     if found.launch.state(name).is_none() {
-        let (place, what) = (instruction.line.place(found, pair.all, None), format!("{name} is not in the image: {why}"));
-        found.mishap(kind, name, place, what, "if the program needs it, set it with ENV in the last stage");
+        let (place, what) = (
+            instruction.line.place(found, pair.all, None),
+            format!("{name} is not in the image: {why}"),
+        );
+        found.mishap(
+            kind,
+            name,
+            place,
+            what,
+            "if the program needs it, set it with ENV in the last stage",
+        );
     }
 }
 

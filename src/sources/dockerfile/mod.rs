@@ -14,7 +14,12 @@ use super::expand::{Certainty, Syntax, Variables};
 use super::{Contents, Kind, PastLimit, Quoting, Saved, command};
 use crate::launch::MishapKind;
 
-pub static KIND: Kind = Kind { name: "dockerfile", quoting: Quoting::WhenNeeded, takes: &[Saved::Bom, Saved::OtherBytes], read };
+pub static KIND: Kind = Kind {
+    name: "dockerfile",
+    quoting: Quoting::WhenNeeded,
+    takes: &[Saved::Bom, Saved::OtherBytes],
+    read,
+};
 
 struct Stage<'a> {
     name: Option<String>,
@@ -43,13 +48,17 @@ fn read(text: &str) -> Result<Contents, PastLimit> {
     let (mut found, escape) = (Collector::new(text), instructions::escape_character(text));
     let all = instructions::split(&mut found, escape);
     // A fragment with no `FROM` is one stage.
-    let (preamble, body) = all.split_at(all.iter().position(|it| it.keyword == Keyword::From).unwrap_or(0));
+    let (preamble, body) =
+        all.split_at(all.iter().position(|it| it.keyword == Keyword::From).unwrap_or(0));
     let syntax = Syntax::Dockerfile { escape };
-    let mut builder = Builder { found, syntax, global: Variables::default(), local: Variables::default() };
+    let mut builder =
+        Builder { found, syntax, global: Variables::default(), local: Variables::default() };
     for instruction in preamble {
         match instruction.keyword {
             Keyword::Arg => builder.arg(instruction),
-            _ => builder.found.unread(instruction.line.offset(0), "only ARG may stand before FROM; move it down"),
+            _ => builder
+                .found
+                .unread(instruction.line.offset(0), "only ARG may stand before FROM; move it down"),
         }
     }
     builder.global = std::mem::take(&mut builder.local);
@@ -80,7 +89,9 @@ impl Builder<'_> {
             let mut words = words.filter(|word| !word.starts_with("--"));
             let image = self.global.expand(self.syntax, words.next().unwrap_or(""));
             let image = self.found.expanded(image, instructions[0].line.offset(0));
-            let base = by_name.get(&image.text.to_lowercase()).filter(|_| image.certainty != Certainty::Unknown);
+            let base = by_name
+                .get(&image.text.to_lowercase())
+                .filter(|_| image.certainty != Certainty::Unknown);
             let (base, name) = (base.copied(), words.nth(1).map(str::to_lowercase));
             by_name.extend(name.clone().map(|name| (name, stages.len())));
             stages.push(Stage { name, base, instructions, kept: false });
@@ -113,12 +124,22 @@ impl Builder<'_> {
                 continue;
             };
             let written = &line.text[value.clone()];
-            let place = line.place(&self.found, all, Some(value).filter(|_| !written.contains('$')));
-            let names = written.split('$').skip(1).map(|it| leading_name(it.trim_start_matches('{')));
+            let place =
+                line.place(&self.found, all, Some(value).filter(|_| !written.contains('$')));
+            let names =
+                written.split('$').skip(1).map(|it| leading_name(it.trim_start_matches('{')));
             let unseen = names.into_iter().find(|it| self.global.has(it) && !self.local.has(it));
             if let Some(arg) = unseen.filter(|_| left_behind::is_for_running(name)) {
-                let what = format!("{name} does not get the value of {arg}: a stage does not see an ARG from before FROM");
-                self.found.mishap(MishapKind::Altered, name, place.clone(), what, format!("add ARG {arg} after FROM"));
+                let what = format!(
+                    "{name} does not get the value of {arg}: a stage does not see an ARG from before FROM"
+                );
+                self.found.mishap(
+                    MishapKind::Altered,
+                    name,
+                    place.clone(),
+                    what,
+                    format!("add ARG {arg} after FROM"),
+                );
             }
             let value = self.local.expand(self.syntax, written);
             assigned.push((name, self.found.expanded(value, place.span.start), place));
@@ -132,8 +153,10 @@ impl Builder<'_> {
 
     fn bare_word(&mut self, instruction: &Instruction, word: &str, all: Range<usize>) {
         let (place, name) = (instruction.line.place(&self.found, all, None), first_name(word));
-        let (at, what) = (place.span.start, format!("{name} has no value, so Docker refuses the file"));
-        if !self.found.mishap(MishapKind::Refused, name, place, what, format!("write {name}=VALUE")) {
+        let (at, what) =
+            (place.span.start, format!("{name} has no value, so Docker refuses the file"));
+        if !self.found.mishap(MishapKind::Refused, name, place, what, format!("write {name}=VALUE"))
+        {
             let why = "Docker refuses a word of ENV that is not NAME=VALUE; quote a value with \
                        blanks, and give a comment its own line";
             self.found.unread(at, why);
@@ -145,7 +168,8 @@ impl Builder<'_> {
 fn pairs(instruction: &Instruction) -> Vec<Pair<'_>> {
     let (mut words, mut pairs) = (instruction.words(), Vec::new());
     while let Some((all, word)) = words.next() {
-        let (name, value) = word.split_once('=').map_or((word, None), |(name, it)| (name, Some(it)));
+        let (name, value) =
+            word.split_once('=').map_or((word, None), |(name, it)| (name, Some(it)));
         let name = name.trim_matches(['"', '\'']);
         let value = value.map(|value| all.end - value.len()..all.end);
         if value.is_none() && instruction.keyword == Keyword::Env {

@@ -203,6 +203,7 @@ impl Launches {
                 .into_iter()
                 .map(|(name, it)| assignment(name, State::Set(it.text.to_string()), it.site));
             launches.push(Launch {
+                partial: false,
                 scope,
                 variables: variables.collect(),
                 possibilities: guesses.collect(),

@@ -13,7 +13,12 @@ use super::{Contents, Kind, PastLimit, Quoting, Saved, command};
 use crate::catalog;
 use crate::launch::{MishapKind, Place, State};
 
-pub static KIND: Kind = Kind { name: "systemd", quoting: Quoting::WhenNeeded, takes: &[Saved::Bom, Saved::LoneCr, Saved::OtherBytes], read };
+pub static KIND: Kind = Kind {
+    name: "systemd",
+    quoting: Quoting::WhenNeeded,
+    takes: &[Saved::Bom, Saved::LoneCr, Saved::OtherBytes],
+    read,
+};
 
 /// The sections that take `Environment=`. The last is Podman's.
 const SECTIONS: [&str; 5] = ["[Service]", "[Socket]", "[Mount]", "[Swap]", "[Container]"];
@@ -29,7 +34,13 @@ struct Unit<'a> {
 
 fn read(text: &str) -> Result<Contents, PastLimit> {
     let found = Collector::new(text);
-    let mut unit = Unit { found, section: String::new(), unsets: Vec::new(), passed: Vec::new(), commands: Vec::new() };
+    let mut unit = Unit {
+        found,
+        section: String::new(),
+        unsets: Vec::new(),
+        passed: Vec::new(),
+        commands: Vec::new(),
+    };
     words::logical_lines(text).for_each(|line| unit.line(&line));
     let Unit { mut found, unsets, passed, commands, .. } = unit;
     for (name, place) in passed {
@@ -41,7 +52,9 @@ fn read(text: &str) -> Result<Contents, PastLimit> {
         // With a value, it removes only that very assignment.
         match word.split_once('=') {
             None => found.put(&word, State::Unset, place),
-            Some((name, text)) if found.launch.text(name) == Some(text) => found.put(name, State::Unset, place),
+            Some((name, text)) if found.launch.text(name) == Some(text) => {
+                found.put(name, State::Unset, place)
+            }
             Some(_) => {}
         }
     }
@@ -58,7 +71,10 @@ impl Unit<'_> {
         }
         let Some((key, value)) = text.split_once('=') else {
             if !text.is_empty() {
-                self.found.unread(line.offset(0), "systemd ignores a line that is not KEY=VALUE; correct it");
+                self.found.unread(
+                    line.offset(0),
+                    "systemd ignores a line that is not KEY=VALUE; correct it",
+                );
             }
             return;
         };
@@ -69,7 +85,8 @@ impl Unit<'_> {
             "Environment" if applies => self.environment(line, from),
             "DefaultEnvironment" if self.section == "[Manager]" => self.environment(line, from),
             "UnsetEnvironment" | "PassEnvironment" if applies => {
-                let list = if key == "PassEnvironment" { &mut self.passed } else { &mut self.unsets };
+                let list =
+                    if key == "PassEnvironment" { &mut self.passed } else { &mut self.unsets };
                 list.truncate(if resets { 0 } else { list.len() });
                 let mut from = from;
                 while let Some(Ok(Word { range, text: word })) = next_word(text, from) {
@@ -84,12 +101,26 @@ impl Unit<'_> {
             "EnvironmentFile" if applies => self.found.launch.partial = !resets,
             "ExecStart" if resets => self.commands.clear(),
             "ExecStart" | "Exec" | "PodmanArgs" => self.commands.push(line.span(from..text.len())),
-            "Environment" => self.lose(line, from, "Environment= counts only under [Service]", "move it under [Service]"),
-            _ if strsim::osa_distance("environment", &key.get(..16).unwrap_or(key).to_lowercase()) <= 2 => {
+            "Environment" => self.lose(
+                line,
+                from,
+                "Environment= counts only under [Service]",
+                "move it under [Service]",
+            ),
+            _ if strsim::osa_distance(
+                "environment",
+                &key.get(..16).unwrap_or(key).to_lowercase(),
+            ) <= 2 =>
+            {
                 self.lose(line, from, "systemd does not know this key", "spell it Environment=");
             }
             _ if catalog::find(first_name(key)).is_some() => {
-                self.lose(line, 0, "systemd ignores a key that it does not know", "put Environment= before it");
+                self.lose(
+                    line,
+                    0,
+                    "systemd ignores a key that it does not know",
+                    "put Environment= before it",
+                );
             }
             _ => {}
         }
@@ -98,8 +129,15 @@ impl Unit<'_> {
     fn reset(&mut self) {
         for (name, assignment) in std::mem::take(&mut self.found.launch.variables) {
             if let Some(place) = assignment.place {
-                let what = format!("{name} is not set: a later, empty Environment= clears the list");
-                self.found.mishap(MishapKind::Quirk, &name, place, what, "to keep it, move it below that line");
+                let what =
+                    format!("{name} is not set: a later, empty Environment= clears the list");
+                self.found.mishap(
+                    MishapKind::Quirk,
+                    &name,
+                    place,
+                    what,
+                    "to keep it, move it below that line",
+                );
             }
         }
     }
@@ -111,7 +149,12 @@ impl Unit<'_> {
                 Ok(word) => word,
                 Err(why) => {
                     let why = format!("{why}, so systemd drops the rest of the line");
-                    return self.lose(line, from, &why, "put each assignment in double quotes, and double each backslash");
+                    return self.lose(
+                        line,
+                        from,
+                        &why,
+                        "put each assignment in double quotes, and double each backslash",
+                    );
                 }
             };
             from = word.range.end;
@@ -122,7 +165,9 @@ impl Unit<'_> {
                     previous = Some((name.into(), place.clone()));
                     self.assign(name, value, place);
                 }
-                None if self.section == "[Container]" && earlier.is_none() => self.found.put(&word.text, State::Dynamic, place),
+                None if self.section == "[Container]" && earlier.is_none() => {
+                    self.found.put(&word.text, State::Dynamic, place)
+                }
                 None => self.bare_word(&word.text, place, earlier),
             }
         }
@@ -132,15 +177,24 @@ impl Unit<'_> {
         match words::specifiers(value) {
             Specified::Literal(text) => self.found.set(name, text, place),
             Specified::Unknown(letter) => {
-                let what = format!("{name} is not set: systemd does not know the specifier %{letter}");
+                let what =
+                    format!("{name} is not set: systemd does not know the specifier %{letter}");
                 self.found.mishap(MishapKind::Lost, name, place, what, "write %% for each %");
             }
             Specified::Varies => {
                 // RCCL's own placeholders for the host and the process, rather than a home folder.
                 let bare = value.replace("%%", "").replace("%h/", "");
                 if name.starts_with("NCCL_") && (bare.contains("%h") || bare.contains("%p")) {
-                    let what = format!("{name} does not reach RCCL as written: systemd replaces %h and %p itself");
-                    self.found.mishap(MishapKind::Altered, name, place.clone(), what, "write %% for each %");
+                    let what = format!(
+                        "{name} does not reach RCCL as written: systemd replaces %h and %p itself"
+                    );
+                    self.found.mishap(
+                        MishapKind::Altered,
+                        name,
+                        place.clone(),
+                        what,
+                        "write %% for each %",
+                    );
                 }
                 self.found.put(name, State::Dynamic, place);
             }
@@ -150,10 +204,22 @@ impl Unit<'_> {
     fn bare_word(&mut self, word: &str, place: Place, earlier: Option<(String, Place)>) {
         if catalog::find(word).is_some() {
             let what = format!("{word} is not set: systemd ignores a word that is not NAME=VALUE");
-            self.found.mishap(MishapKind::Lost, word, place, what, "write NAME=VALUE with no blanks");
+            self.found.mishap(
+                MishapKind::Lost,
+                word,
+                place,
+                what,
+                "write NAME=VALUE with no blanks",
+            );
         } else if let Some((name, place)) = earlier.filter(|_| !word.starts_with(['#', ';'])) {
             let what = format!("{name} ends at the first blank: systemd ignores the word after it");
-            self.found.mishap(MishapKind::Altered, &name, place, what, "put the whole assignment in double quotes");
+            self.found.mishap(
+                MishapKind::Altered,
+                &name,
+                place,
+                what,
+                "put the whole assignment in double quotes",
+            );
         }
     }
 
@@ -164,7 +230,13 @@ impl Unit<'_> {
             let end = from + text[from..from + equals].trim_end().len();
             let start = from + text[from..end].trim_end_matches(is_name_character).len();
             let (name, place) = (&text[start..end], line.place(&self.found, start..end, None));
-            self.found.mishap(MishapKind::Lost, name, place, format!("{name} is not set: {why}"), fix);
+            self.found.mishap(
+                MishapKind::Lost,
+                name,
+                place,
+                format!("{name} is not set: {why}"),
+                fix,
+            );
         }
     }
 }
@@ -173,7 +245,8 @@ impl Unit<'_> {
 fn literal(line: &str, word: &Word) -> Option<Range<usize>> {
     let (written, (name, _)) = (&line[word.range.clone()], word.text.split_once('=')?);
     let wrapped = written.get(1..written.len() - 1) == Some(&word.text);
-    let (start, end) = (word.range.start + usize::from(wrapped), word.range.end - usize::from(wrapped));
+    let (start, end) =
+        (word.range.start + usize::from(wrapped), word.range.end - usize::from(wrapped));
     let plain_name = line[start..end].strip_prefix(name).is_some_and(|rest| rest.starts_with('='));
     (plain_name && !written.contains('%')).then_some(start + name.len() + 1..end)
 }

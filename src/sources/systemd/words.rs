@@ -54,7 +54,10 @@ pub fn next_word(line: &str, from: usize) -> Option<Result<Word, &'static str>> 
             Some(c) => bytes.extend(c.encode_utf8(&mut [0; 4]).bytes()),
         }
     }
-    Some(Ok(Word { range: start..line.len() - rest.len(), text: String::from_utf8_lossy(&bytes).into() }))
+    Some(Ok(Word {
+        range: start..line.len() - rest.len(),
+        text: String::from_utf8_lossy(&bytes).into(),
+    }))
 }
 
 fn unescape(rest: &mut &str) -> Option<Vec<u8>> {

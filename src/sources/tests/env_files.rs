@@ -2,23 +2,29 @@ use super::{assert_each, assert_refused, gives, source};
 
 #[test]
 fn a_dump_is_literal_and_may_hold_lines_and_functions() {
-    assert_each("env", &[
-        ("HSA_A=\"$x\" # y\nOTHER=1\n", "HSA_A=\"$x\" # y"),
-        ("HSA_A=one\ntwo\n\nthree\nHSA_B=\n", "HSA_A=one\\ntwo\\n\\nthree | HSA_B="),
-        ("BASH_FUNC_f%%=() {  cat <<E\nHSA_A=1\nE\n}\nHSA_B=2\n", "HSA_B=2"),
-        ("BASH_FUNC_f%%=() {  x\nHSA_A=1\n", "unread@1"),
-        ("# node 1\n\nHSA_A=1\n\n# more\nHSA_B=2", "HSA_A=1 | HSA_B=2"),
-        ("HSA_A=1\nHSA_B=2\0OTHER=\0", "HSA_A=1\\nHSA_B=2"),
-        ("$ env\nHSA_A=1\n", "HSA_A=1 | unread@1"),
-    ]);
+    assert_each(
+        "env",
+        &[
+            ("HSA_A=\"$x\" # y\nOTHER=1\n", "HSA_A=\"$x\" # y"),
+            ("HSA_A=one\ntwo\n\nthree\nHSA_B=\n", "HSA_A=one\\ntwo\\n\\nthree | HSA_B="),
+            ("BASH_FUNC_f%%=() {  cat <<E\nHSA_A=1\nE\n}\nHSA_B=2\n", "HSA_B=2"),
+            ("BASH_FUNC_f%%=() {  x\nHSA_A=1\n", "unread@1"),
+            ("# node 1\n\nHSA_A=1\n\n# more\nHSA_B=2", "HSA_A=1 | HSA_B=2"),
+            ("HSA_A=1\nHSA_B=2\0OTHER=\0", "HSA_A=1\\nHSA_B=2"),
+            ("$ env\nHSA_A=1\n", "HSA_A=1 | unread@1"),
+        ],
+    );
 }
 
 #[test]
 fn a_carriage_return_in_a_dump_is_data_unless_every_line_has_one() {
-    assert_each("env", &[
-        ("\u{feff}HSA_A=1\r\nHSA_B=2\r\n", "HSA_A=1 | HSA_B=2"),
-        ("HSA_A=1\r\nHSA_B=2\n", "HSA_A=1\\r | HSA_B=2"),
-    ]);
+    assert_each(
+        "env",
+        &[
+            ("\u{feff}HSA_A=1\r\nHSA_B=2\r\n", "HSA_A=1 | HSA_B=2"),
+            ("HSA_A=1\r\nHSA_B=2\n", "HSA_A=1\\r | HSA_B=2"),
+        ],
+    );
     let utf16 = Vec::from_iter("\u{feff}HSA_A=é\r\n".encode_utf16().flat_map(u16::to_le_bytes));
     assert_eq!(source("env", utf16.clone()).unwrap().contents.launches[0].text("HSA_A"), Some("é"));
     assert!(source("env-file", utf16).unwrap_err().to_string().contains("UTF-16"));
@@ -26,31 +32,52 @@ fn a_carriage_return_in_a_dump_is_data_unless_every_line_has_one() {
 
 #[test]
 fn docker_keeps_all_after_the_equals_sign() {
-    assert_each("env-file", &[
-        ("\u{feff}  HSA_A=1\r\n# HSA_B=2\r\n\r\nHSA_C\r\n", "HSA_A=1 | HSA_C?"),
-        ("HSA_A='1'\nHSA_B=$X\nHSA_C=1 \n", "HSA_A='1' | HSA_B=$X | HSA_C=1  | Quirk(HSA_A) | Quirk(HSA_B) | Quirk(HSA_C)"),
-        ("export HSA_A=1\nHSA_B = 1\nOTHER = 1\n", "Refused(HSA_A) | Refused(HSA_B) | unread@3"),
-        ("\"HSA_A=1\"\n", "Lost(HSA_A)"),
-    ]);
+    assert_each(
+        "env-file",
+        &[
+            ("\u{feff}  HSA_A=1\r\n# HSA_B=2\r\n\r\nHSA_C\r\n", "HSA_A=1 | HSA_C?"),
+            (
+                "HSA_A='1'\nHSA_B=$X\nHSA_C=1 \n",
+                "HSA_A='1' | HSA_B=$X | HSA_C=1  | Quirk(HSA_A) | Quirk(HSA_B) | Quirk(HSA_C)",
+            ),
+            (
+                "export HSA_A=1\nHSA_B = 1\nOTHER = 1\n",
+                "Refused(HSA_A) | Refused(HSA_B) | unread@3",
+            ),
+            ("\"HSA_A=1\"\n", "Lost(HSA_A)"),
+        ],
+    );
 }
 
 #[test]
 fn compose_unquotes_and_expands_an_env_file() {
-    assert_each("dotenv", &[
-        ("export HSA_A = \"1\" # c\nHSA_B='$x'\nHSA_C=1 # c\nHSA_D: a#b\n", "HSA_A=1 | HSA_B=$x | HSA_C=1 | HSA_D=a#b"),
-        ("N=2\nHSA_A=${N}$$\nHSA_B=$HOST\nHSA_C=${HOST:-${N}}\nHSA_D\n", "HSA_A=2$ | HSA_B? | HSA_C? | HSA_D? | HSA_C~2"),
-        ("KEY=\"a\nHSA_A=1\"\nHSA_B=\"\\t\\$\\\"\"", "HSA_B=\\t$\""),
-        ("HSA_A=1\nHSA_B=\"open\n", "HSA_A=1 | unread@2"),
-        ("what is this\nHSA_A=${\n", "HSA_A? | unread@1 | unread@2"),
-    ]);
+    assert_each(
+        "dotenv",
+        &[
+            (
+                "export HSA_A = \"1\" # c\nHSA_B='$x'\nHSA_C=1 # c\nHSA_D: a#b\n",
+                "HSA_A=1 | HSA_B=$x | HSA_C=1 | HSA_D=a#b",
+            ),
+            (
+                "N=2\nHSA_A=${N}$$\nHSA_B=$HOST\nHSA_C=${HOST:-${N}}\nHSA_D\n",
+                "HSA_A=2$ | HSA_B? | HSA_C? | HSA_D? | HSA_C~2",
+            ),
+            ("KEY=\"a\nHSA_A=1\"\nHSA_B=\"\\t\\$\\\"\"", "HSA_B=\\t$\""),
+            ("HSA_A=1\nHSA_B=\"open\n", "HSA_A=1 | unread@2"),
+            ("what is this\nHSA_A=${\n", "HSA_A? | unread@1 | unread@2"),
+        ],
+    );
 }
 
 #[test]
 fn a_secret_inside_one_of_our_values_is_not_kept() {
-    assert_each("env-file", &[
-        ("HSA_XNACK=1 HF_TOKEN=abc\n", "HSA_XNACK? | Altered(HSA_XNACK)"),
-        ("ROCM_REPO=https://me:abc@host/x\n", "ROCM_REPO? | Quirk(ROCM_REPO)"),
-    ]);
+    assert_each(
+        "env-file",
+        &[
+            ("HSA_XNACK=1 HF_TOKEN=abc\n", "HSA_XNACK? | Altered(HSA_XNACK)"),
+            ("ROCM_REPO=https://me:abc@host/x\n", "ROCM_REPO? | Quirk(ROCM_REPO)"),
+        ],
+    );
     assert_eq!(gives("dotenv", "HF_TOKEN=abc\nHSA_XNACK=$HF_TOKEN\n"), "HSA_XNACK?");
 }
 

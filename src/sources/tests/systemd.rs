@@ -44,12 +44,18 @@ fn what_systemd_ignores_is_lost() {
         ("Environment=HSA_A=1 HSA_B=a\\ b HSA_C=1", "HSA_A=1 | Lost(HSA_B) | Lost(HSA_C)"),
         ("Environment=\"HSA_A=1", "Lost(HSA_A)"),
         ("Environment=HSA_XNACK = 1", "Lost(HSA_XNACK)"),
-        ("environment=HSA_A=1\nEnviroment=\"HSA_B=1\"\nHSA_XNACK=1", "Lost(HSA_A) | Lost(HSA_B) | Lost(HSA_XNACK)"),
+        (
+            "environment=HSA_A=1\nEnviroment=\"HSA_B=1\"\nHSA_XNACK=1",
+            "Lost(HSA_A) | Lost(HSA_B) | Lost(HSA_XNACK)",
+        ),
         ("Environment=“HSA_A=1”", "Lost(HSA_A)"),
         ("nonsense", "unread@2"),
     ]);
-    assert_each("systemd", &[
-        ("Environment=HSA_A=1\n[Unit]\nEnvironment=HSA_B=1\n", "Lost(HSA_A) | Lost(HSA_B)"),
-        ("[service]\nEnvironment=HSA_A=1\n", "Lost(HSA_A)"),
-    ]);
+    assert_each(
+        "systemd",
+        &[
+            ("Environment=HSA_A=1\n[Unit]\nEnvironment=HSA_B=1\n", "Lost(HSA_A) | Lost(HSA_B)"),
+            ("[service]\nEnvironment=HSA_A=1\n", "Lost(HSA_A)"),
+        ],
+    );
 }

@@ -30,7 +30,11 @@ pub struct Node {
 }
 
 enum Shape {
-    Scalar { text: String, typed: bool, anchored: bool },
+    Scalar {
+        text: String,
+        typed: bool,
+        anchored: bool,
+    },
     List(Vec<Rc<Node>>),
     /// Keys and values in turn, with merge keys resolved.
     Map(Vec<Rc<Node>>),
@@ -102,11 +106,18 @@ impl Tree {
         };
         let (node, anchor) = match event {
             Event::SequenceStart(anchor, tag) | Event::MappingStart(anchor, tag) => {
-                self.open.push(Open { start: span.start, anchor, removed: is(&tag, &["reset"]), children: Vec::new() });
+                self.open.push(Open {
+                    start: span.start,
+                    anchor,
+                    removed: is(&tag, &["reset"]),
+                    children: Vec::new(),
+                });
                 return if self.open.len() > DEEPEST { Err(too_deep()) } else { Ok(()) };
             }
             Event::SequenceEnd | Event::MappingEnd => {
-                let Some(Open { start, anchor, removed, children }) = self.open.pop() else { return Ok(()) };
+                let Some(Open { start, anchor, removed, children }) = self.open.pop() else {
+                    return Ok(());
+                };
                 let weight = NODE_WEIGHT + children.iter().map(|it| it.weight).sum::<usize>();
                 let depth = 1 + children.iter().map(|it| it.depth).max().unwrap_or(0);
                 let shape = match event {
@@ -117,14 +128,18 @@ impl Tree {
                 (Rc::new(Node { span: start..span.end.max(start), shape, weight, depth }), anchor)
             }
             Event::Scalar(text, style, anchor, tag) => {
-                let typed = is(&tag, &["int", "float", "bool"]) || style == ScalarStyle::Plain && !is(&tag, &["str"]);
+                let typed = is(&tag, &["int", "float", "bool"])
+                    || style == ScalarStyle::Plain && !is(&tag, &["str"]);
                 let weight = NODE_WEIGHT + text.len().max(span.len());
                 let scalar = Shape::Scalar { text: text.into(), typed, anchored: anchor != 0 };
                 let shape = if is(&tag, &["reset"]) { Shape::Removed } else { scalar };
                 (Rc::new(Node { span, shape, weight, depth: 0 }), anchor)
             }
             Event::Alias(anchor) => {
-                let node = self.anchors.get(&anchor).ok_or("an anchor holds itself, and so has no end; remove that alias")?;
+                let node = self
+                    .anchors
+                    .get(&anchor)
+                    .ok_or("an anchor holds itself, and so has no end; remove that alias")?;
                 self.aliased += node.weight;
                 (node.clone(), 0)
             }

@@ -12,7 +12,9 @@ pub enum Typed {
 pub fn resolve(text: &str) -> Typed {
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Typed::Null,
-        "true" | "True" | "TRUE" | "false" | "False" | "FALSE" => Typed::Printed(text.to_lowercase()),
+        "true" | "True" | "TRUE" | "false" | "False" | "FALSE" => {
+            Typed::Printed(text.to_lowercase())
+        }
         _ if !text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) => Typed::Text,
         _ if is_date(text) => Typed::Date,
         _ => {
@@ -29,7 +31,8 @@ pub fn is_old_boolean(text: &str) -> bool {
 
 fn is_date(text: &str) -> bool {
     let day = text.split(['T', 't', ' ']).next().unwrap_or(text);
-    let digits = |part: &str| if part.bytes().all(|it| it.is_ascii_digit()) { part.len() } else { 0 };
+    let digits =
+        |part: &str| if part.bytes().all(|it| it.is_ascii_digit()) { part.len() } else { 0 };
     matches!(Vec::from_iter(day.splitn(4, '-').map(digits))[..], [4, 1..=2, 1..=2])
 }
 
@@ -42,7 +45,9 @@ fn integer(text: &str) -> Option<String> {
         _ => (if unsigned.starts_with('0') { 8 } else { 10 }, unsigned.as_str()),
     };
     let number = u64::from_str_radix(digits, base).ok().filter(|_| !digits.starts_with('+'))?;
-    Some(format!("{}{number}", if text.starts_with('-') { "-" } else { "" }))
+    // Only this one spelling of a negative zero is taken for a float.
+    let negative = text.starts_with('-') && number != 0 || text == "-0";
+    Some(format!("{}{number}", if negative { "-" } else { "" }))
 }
 
 fn float(text: &str) -> Option<String> {

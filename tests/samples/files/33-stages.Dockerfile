@@ -1,0 +1,13 @@
+ARG BASE=runtime
+FROM rocm/dev-ubuntu-24.04 AS runtime
+ENV HSA_ENABLE_SDMA=false SERVICE_TOKEN=placeholder-keep-out-of-reports
+RUN cat <<'TEXT' >/etc/motd
+ENV HSA_XNACK=maybe
+TEXT
+
+FROM ${BASE}
+ARG PYTORCH_ROCM_ARCH=gfx90a
+ARG HSA_OVERRIDE_GFX_VERSION=9.0.10
+ARG GPUS
+ENV HIP_VISIBLE_DEVICES=$GPUS
+RUN export HSA_NO_SCRATCH_RECLAIM=1 && make check
