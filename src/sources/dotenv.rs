@@ -18,11 +18,9 @@ fn read(text: &str) -> Result<Contents, PastLimit> {
     let mut rest = text.trim_start();
     while !rest.is_empty() {
         let start = text.len() - rest.len();
-        let outcome = match rest.starts_with('#') {
-            true => Ok(take_line(&mut rest)).map(drop),
-            false => statement(&mut found, &mut variables, &mut rest),
-        };
-        if let Err(why) = outcome {
+        if rest.starts_with('#') {
+            take_line(&mut rest);
+        } else if let Err(why) = statement(&mut found, &mut variables, &mut rest) {
             found.unread(start, format!("compose refuses this line: {why}"));
             take_line(&mut rest);
         }
