@@ -1,5 +1,7 @@
 //! `docker run` and its kin. A container gets what `-e` gives it, and nothing else from the script.
 
+use std::collections::BTreeSet;
+
 use super::flow::Shell;
 use super::syntax::is_among;
 use super::wrappers::{Change, Fields, Start, value_of};
@@ -20,7 +22,7 @@ pub fn run<'a, 't>(
     if !is_among(verb.known()?, "run create exec") {
         return None;
     }
-    let (before, mut passed, mut inherits) = (start.changes.len(), Vec::new(), false);
+    let (before, mut passed, mut inherits) = (start.changes.len(), BTreeSet::new(), false);
     while let Some((first, mut rest)) = fields.split_first() {
         let letters = first.text.strip_prefix('-');
         // In `-ite NAME=1`, the last letter is the option that takes the value.

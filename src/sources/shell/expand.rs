@@ -1,106 +1,13 @@
 //! Works out the text of a word, as far as that can be known.
 
 use super::arithmetic;
+use super::field::{Field, LONGEST_EXPANSION};
 use super::flow::Shell;
 use super::limits::BYTES_IN_A_STEP;
-use super::syntax::{Fallback, Part, Span, Target, Word, names_in};
-use super::variables::{Guess, Setting, Site, Value};
+use super::setting::Value;
+use super::syntax::{Fallback, Part, Span, Word, is_among, names_in};
 
-/// Linux passes no longer string to a program, so text that grows past it is given up.
-const LONGEST_EXPANSION: usize = 128 << 10;
-
-/// A word after expansion.
-#[derive(Clone, Debug, Default)]
-pub struct Field<'t> {
-    /// Up to the first thing that is unknown.
-    pub text: String,
-    pub is_open: bool,
-    /// What may follow `text` and end it, each with its bytes if they may be rewritten.
-    endings: Vec<(String, Option<Span>)>,
-    pub source: &'t str,
-    pub span: Span,
-    is_literal: bool,
-}
-
-impl<'t> Field<'t> {
-    pub fn literal(text: &'t str, start: usize) -> Self {
-        let span = start..start + text.len();
-        Self { text: text.into(), source: text, span, is_literal: true, ..Self::default() }
-    }
-
-    pub fn known(&self) -> Option<&str> {
-        (!self.is_open).then_some(&self.text)
-    }
-
-    pub fn is(&self, text: &str) -> bool {
-        self.known() == Some(text)
-    }
-
-    /// The field without its first bytes, such as `--env=`.
-    pub fn after(&self, length: usize) -> Self {
-        let (head, text) = self.text.split_at(length);
-        match self.source.strip_prefix(head) {
-            Some(source) => {
-                let span = self.span.start + length..self.span.end;
-                Self { text: text.into(), source, span, ..self.clone() }
-            }
-            // The cut is inside quotes, so no bytes spell the rest alone.
-            None => {
-                let endings = self.endings.iter().map(|(text, _)| (text.clone(), None)).collect();
-                Self { text: text.into(), endings, is_literal: false, ..self.clone() }
-            }
-        }
-    }
-
-    /// The items of a list. A new value might hold the separator, so none may be rewritten.
-    pub fn split(&self, separator: char) -> Vec<Self> {
-        let (is_as_written, mut start) = (self.source.starts_with(&self.text), self.span.start);
-        let mut items = Vec::from_iter(self.text.split(separator).map(|text| {
-            let span = if is_as_written { start..start + text.len() } else { self.span.clone() };
-            start += text.len() + separator.len_utf8();
-            Self { text: text.into(), span, ..Self::default() }
-        }));
-        if let Some(last) = items.last_mut() {
-            (last.is_open, last.span.end) = (self.is_open, self.span.end);
-        }
-        items
-    }
-
-    /// The field as a value, for a variable that is written at `span`.
-    pub fn setting(&self, span: Span) -> Setting {
-        let site = |value| Site { span: span.clone(), value };
-        if !self.is_open {
-            let value = Value::Known(self.text.as_str().into());
-            return Setting { value, site: site(self.is_literal.then(|| self.span.clone())) };
-        }
-        let guess = |(ending, bytes): &(String, Option<Span>)| Guess {
-            text: format!("{}{ending}", self.text).into(),
-            site: site(bytes.clone().filter(|_| self.text.is_empty())),
-        };
-        Setting { value: Value::among(self.endings.iter().map(guess).collect()), site: site(None) }
-    }
-
-    /// The two sides of `NAME=value`, for a program that is handed it as an argument.
-    pub fn pair(&self) -> Option<(&str, Setting)> {
-        let target = Target::of(&self.text).filter(|it| !it.appends && !it.is_array)?;
-        Some((target.name, self.after(target.length).setting(self.span.clone())))
-    }
-
-    fn push(&mut self, text: &str) {
-        if !self.is_open {
-            return self.text.push_str(text);
-        }
-        if !text.is_empty() {
-            self.endings.clear();
-        }
-    }
-
-    fn push_unknown(&mut self, endings: Vec<(String, Option<Span>)>) {
-        let is_first = !self.is_open && self.text.len() < LONGEST_EXPANSION;
-        self.endings = if is_first { endings } else { Vec::new() };
-        self.is_open = true;
-    }
-}
+const SET_BY_THE_SHELL: &str = "_ OLDPWD OPTARG OPTIND PWD RANDOM REPLY SECONDS";
 
 impl<'t> Shell<'t> {
     /// The word as an assignment takes it: in one piece, with no patterns.
@@ -137,13 +44,14 @@ impl<'t> Shell<'t> {
         let mut field = self.expand(word);
         let is_bare = |part: &Part| matches!(part, Part::Parameter { is_quoted: false, .. });
         let may_split = word.parts.iter().any(is_bare);
-        let has_own_separators = may_split && self.variables.find("IFS").is_some();
+        let has_own_separators =
+            may_split && self.variables.find("IFS").is_some_and(|it| *it != Default::default());
         if matches!(&word.parts[..], [part] if is_bare(part))
             && !field.is_open
             && !has_own_separators
         {
             let whole = std::mem::take(&mut field.text);
-            self.budget.owe(whole.len());
+            self.budget.owe(whole.len() * 4);
             let piece = |text: &str| Field { text: text.into(), ..field.clone() };
             return whole.split([' ', '\t', '\n']).filter(|it| !it.is_empty()).map(piece).collect();
         }
@@ -166,7 +74,10 @@ impl<'t> Shell<'t> {
         is_quoted: bool,
         fallback: Option<&Fallback<'t>>,
     ) -> Field<'t> {
-        let value = self.value_of(name);
+        let mut value = self.value_of(name);
+        if !self.budget.affords(value.steps()) {
+            value = Value::default();
+        }
         let mut own = Field::default();
         match &value {
             Value::Known(text) => own.push(text),
@@ -177,8 +88,6 @@ impl<'t> Shell<'t> {
                 own.push_unknown(texts.map(|it| (it.text.to_string(), None)).collect());
             }
         }
-        let bytes = own.text.len() + own.endings.iter().map(|it| it.0.len() + 16).sum::<usize>();
-        self.budget.owe(bytes / BYTES_IN_A_STEP);
         let Some(Fallback { operator, has_colon, word }) = fallback else { return own };
         let is_missing = match value {
             Value::Known(text) => Some(*has_colon && text.is_empty()),
@@ -209,12 +118,14 @@ impl<'t> Shell<'t> {
         result
     }
 
-    /// A branch may be there to keep out the very value that its condition tests for.
     fn value_of(&self, name: &str) -> Value {
         let value =
             self.variables.find(name).map(|it| it.setting.value.clone()).unwrap_or_default();
+        // A branch may be there to keep out the very value that its condition tests for.
         let is_in_doubt = self.branches > 0 || matches!(value, Value::Unknown(_));
-        if is_in_doubt && self.tested.contains(name) { Value::default() } else { value }
+        let is_unknown =
+            (is_in_doubt && self.tested.contains(name)) || is_among(name, SET_BY_THE_SHELL);
+        if is_unknown { Value::default() } else { value }
     }
 
     fn calculate(&mut self, expression: &Word<'t>) -> Option<i64> {

@@ -1,13 +1,15 @@
 //! Follows statements from top to bottom, without ever deciding a condition.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::rc::Rc;
 
+use super::functions::{Frame, Function};
 use super::launches::Launches;
 use super::limits::{Budget, DEEPEST, Limit, MOST_VARIABLES, Result};
+use super::report::Report;
+use super::setting::{Setting, Site, Value, Variable};
 use super::syntax::{Span, Statement, Word, names_in};
 use super::unexported::Uses;
-use super::variables::{Export, Id, Setting, Site, Value, Variable, Variables};
+use super::variables::{Id, Variables};
 use crate::sources::Contents;
 use crate::text::Lines;
 
@@ -17,31 +19,23 @@ pub struct Shell<'t> {
     pub budget: Budget,
     pub variables: Variables,
     pub launches: Launches,
+    pub report: Report,
     pub uses: Uses,
     /// The variables that some condition has looked at.
     pub tested: HashSet<&'t str>,
-    /// For each function that is running, the variables that its locals hide.
-    pub frames: Vec<Vec<(Id, Variable)>>,
+    pub functions: HashMap<&'t str, Function<'t>>,
+    pub frames: Vec<Frame>,
     /// How many branches, loops and functions are around the current statement.
     pub branches: usize,
-    pub subshells: usize,
+    subshells: usize,
+    /// Whether the current statement is in a condition or a command substitution.
     pub is_asking: bool,
     /// Whether a loop is being run only to learn what it changes.
     pub is_rehearsing: bool,
     pub has_exited: bool,
     /// Where the current command starts.
     pub offset: usize,
-    functions: HashMap<&'t str, Function<'t>>,
     depth: usize,
-}
-
-#[derive(Default)]
-struct Function<'t> {
-    /// More than one if it is defined in a branch.
-    bodies: Vec<Rc<[Statement<'t>]>>,
-    offset: usize,
-    is_running: bool,
-    was_called: bool,
 }
 
 impl<'t> Shell<'t> {
@@ -74,11 +68,11 @@ impl<'t> Shell<'t> {
             Statement::Subshell(body) => {
                 self.notice_a_lone_export(body);
                 self.subshells += 1;
-                let locals = self.frames.last().map_or(0, Vec::len);
+
                 self.variables.mark();
                 self.run(body)?;
                 self.variables.take_back();
-                self.frames.last_mut().into_iter().for_each(|frame| frame.truncate(locals));
+
                 self.subshells -= 1;
             }
             Statement::Question(body) => {
@@ -89,32 +83,27 @@ impl<'t> Shell<'t> {
             Statement::Choice(arms) => self.choose(arms)?,
             Statement::Loop(body) => self.repeat(body)?,
             Statement::Each { name, values } => self.take_each(name, values),
-            Statement::Function { name, body } => {
-                let function = self.functions.entry(name).or_default();
-                if self.branches + self.subshells == 0 {
-                    function.bodies.clear();
-                }
-                function.offset = self.offset;
-                function.bodies.retain(|known| !Rc::ptr_eq(known, body));
-                function.bodies.push(body.clone());
-                self.budget.owe(function.bodies.len());
-            }
+            Statement::Function { name, body } => self.define(name, body),
             Statement::Test(span) => self.test(span),
             Statement::Arithmetic(span) => {
                 self.test(span);
                 self.forget_assigned_by(&self.text[span.clone()], span.clone());
             }
-            Statement::HereDocument(span) => self.note_uses(span.clone(), ""),
-            Statement::Unread { span, why } => {
-                self.note_uses(span.clone(), "");
-                self.launches.unread(span.clone(), why);
+            Statement::HereDocument(span) => self.note_uses(span.clone()),
+            Statement::Unread(span, obstacle) => {
+                self.note_uses(span.clone());
+                self.report.unread(span.clone(), *obstacle);
             }
         }
         Ok(())
     }
 
+    pub fn nesting(&self) -> usize {
+        self.branches + self.subshells
+    }
+
     pub fn test(&mut self, span: &Span) {
-        self.note_uses(span.clone(), "");
+        self.note_uses(span.clone());
         self.tested.extend(names_in(&self.text[span.clone()]).map(|(_, name)| name));
         self.budget.owe(span.len() / 4);
     }
@@ -126,7 +115,10 @@ impl<'t> Shell<'t> {
         result
     }
 
-    fn branch<T>(&mut self, action: impl FnOnce(&mut Self) -> T) -> (T, BTreeMap<Id, Variable>) {
+    pub fn branch<T>(
+        &mut self,
+        action: impl FnOnce(&mut Self) -> T,
+    ) -> (T, BTreeMap<Id, Variable>) {
         self.branches += 1;
         self.variables.mark();
         let result = action(self);
@@ -134,7 +126,8 @@ impl<'t> Shell<'t> {
         (result, self.variables.take_back())
     }
 
-    fn allow(&mut self, id: Id, other: &Variable) {
+    /// Lets a variable be as it is, or else as `other`.
+    pub fn allow(&mut self, id: Id, other: &Variable) {
         let either = self.either(&self.variables.get(id).clone(), other);
         self.variables.set(id, either);
     }
@@ -179,7 +172,7 @@ impl<'t> Shell<'t> {
     fn take_each(&mut self, name: &Span, values: &[Word<'t>]) {
         let mut guesses = Vec::new();
         for word in values {
-            self.note_uses(word.span(), "");
+            self.note_uses(word.span());
             // The same list may well serve other ends than this variable, so it is never rewritten.
             for field in self.arguments(word) {
                 let site = Site { span: word.span(), value: None };
@@ -190,61 +183,13 @@ impl<'t> Shell<'t> {
         self.assign(&self.text[name.clone()], Setting { value: Value::among(guesses), site });
     }
 
-    pub fn is_function(&self, name: &str) -> bool {
-        self.functions.contains_key(name)
-    }
-
-    /// A function may return at any point, so nothing that it sets is sure after it.
-    pub fn call(&mut self, name: &str) -> Result<()> {
-        let Some(function) = self.functions.get_mut(name) else { return Ok(()) };
-        if function.is_running {
-            self.doubt_everything();
-            return Ok(());
-        }
-        function.is_running = true;
-        function.was_called |= !self.is_rehearsing;
-        for body in function.bodies.clone() {
-            self.frames.push(Vec::new());
-            let (result, mut changed) = self.branch(|shell| shell.run(&body));
-            result?;
-            for (id, hidden) in self.frames.pop().into_iter().flatten().rev() {
-                changed.insert(id, hidden);
-            }
-            changed.retain(|&id, variable| self.variables.get(id) != variable);
-            changed.into_iter().for_each(|(id, variable)| self.allow(id, &variable));
-        }
-        self.functions.get_mut(name).into_iter().for_each(|it| it.is_running = false);
-        Ok(())
-    }
-
-    /// After code that cannot be seen, any variable may have changed.
-    pub fn doubt_everything(&mut self) {
-        self.budget.owe(self.variables.count());
-        for id in self.variables.ids() {
-            let variable = self.variables.get(id).clone();
-            if !matches!(variable.setting.value, Value::Unknown(_)) {
-                let export =
-                    if variable.export == Export::No { Export::Maybe } else { variable.export };
-                self.allow(id, &Variable { export, ..variable });
-            }
-        }
-    }
-
     pub fn finish(mut self, lines: &Lines) -> Result<Contents> {
         let ending = self.variables.environment();
-        // Whoever sources the script may call these.
         self.has_exited = false;
-        let mut names = Vec::from_iter(self.functions.iter().map(|(name, it)| (it.offset, *name)));
-        names.sort_unstable();
-        for (_, name) in names.into_iter().rev() {
-            if self.functions.get(name).is_some_and(|function| !function.was_called) {
-                self.call(name)?;
-            }
-        }
-        let mut afterwards = self.variables.environment();
-        self.report_unexported(&mut afterwards);
-        self.launches.end(ending, afterwards, self.text.len());
-        let is_shared = |name: &str| self.uses.is_expanded(name);
-        Ok(self.launches.into_contents(self.variables.foreign, lines, &is_shared))
+        self.call_the_uncalled()?;
+        let mut possible = self.variables.environment();
+        self.report_unexported(&mut possible);
+        let started = self.launches.end(ending, possible);
+        Ok(self.report.into_contents(started, self.variables.foreign, &self.uses, lines))
     }
 }

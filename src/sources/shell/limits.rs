@@ -67,8 +67,13 @@ impl Budget {
         self.spent += steps;
     }
 
-    pub fn spend(&mut self, steps: usize, offset: usize) -> Result<()> {
+    /// Counts work that may as well be skipped if the script is about to be refused.
+    pub fn affords(&mut self, steps: usize) -> bool {
         self.owe(steps);
-        if self.spent > MOST_STEPS { Err(Limit::Steps.at(offset)) } else { Ok(()) }
+        self.spent <= MOST_STEPS
+    }
+
+    pub fn spend(&mut self, steps: usize, offset: usize) -> Result<()> {
+        if self.affords(steps) { Ok(()) } else { Err(Limit::Steps.at(offset)) }
     }
 }

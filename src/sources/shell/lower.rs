@@ -5,12 +5,9 @@ use tree_sitter::Node;
 use super::limits::{Budget, DEEPEST, Limit, Result};
 use super::lists::{Item, group, optional};
 use super::outline;
-use super::syntax::{Block, Span, Statement, is_among};
+use super::syntax::{Block, Obstacle, Span, Statement, is_among};
 use super::words::Scanner;
 
-pub const NOT_SHELL: &str = "it is not valid shell, or is a form that cannot be read here";
-const CARRIAGE_RETURN: &str = "the shell does not know this word with a carriage return after it; \
-                               save the file with Unix line ends";
 const KEYWORDS: &str = "if then elif else fi for while until do done case esac { }";
 
 pub struct Lowering<'t, 'w> {
@@ -88,10 +85,7 @@ impl<'t, 'w> Lowering<'t, 'w> {
         let mut scanner = Scanner::new(&text[..text.floor_char_boundary(end)], span.start, &end_of);
         while scanner.skip_to_a_command() < span.end.min(end) {
             let start = scanner.at;
-            let rest = &text.as_bytes()[start..];
-            if let Some(length) =
-                rest.starts_with(b"[[ ").then(|| outline::test_length(rest)).flatten()
-            {
+            if let Some(length) = outline::test_length(&text.as_bytes()[start..]) {
                 scanner.at += length;
                 scanner.command();
                 items.push(Item::Stage(vec![Statement::Test(start..start + length)]));
@@ -144,7 +138,7 @@ impl<'t, 'w> Lowering<'t, 'w> {
         if self.text[span.end..].starts_with('\r') {
             let length = source.bytes().rev().take_while(u8::is_ascii_lowercase).count().max(1);
             let span = self.text.floor_char_boundary(span.end.saturating_sub(length))..span.end;
-            block.push(Statement::Unread { span, why: CARRIAGE_RETURN });
+            block.push(Statement::Unread(span, Obstacle::CarriageReturn));
         }
         Ok(Some(block))
     }
@@ -205,10 +199,9 @@ impl<'t, 'w> Lowering<'t, 'w> {
 
     fn inside(&mut self, node: Node<'w>) -> Result<Block<'t>> {
         let span = self.span(node);
-        let end = match self.text[span.clone()].starts_with('`') {
-            true => span.end - 1,
-            false => self.text.len(),
-        };
+        // These two closers do not end a word, so the scanner must not see them.
+        let is_enclosed = self.text[span.clone()].starts_with(['`', '{']);
+        let end = if is_enclosed { span.end - 1 } else { self.text.len() };
         self.block(children(node).into_iter(), end)
     }
 
@@ -221,7 +214,7 @@ impl<'t, 'w> Lowering<'t, 'w> {
     fn unread(&self, start: usize) -> Statement<'t> {
         let rest = &self.text[start..self.text.floor_char_boundary(start + 200)];
         let length = rest.find('\n').unwrap_or(rest.len());
-        Statement::Unread { span: start..start + length, why: NOT_SHELL }
+        Statement::Unread(start..start + length, Obstacle::Syntax)
     }
 
     fn span(&self, node: Node) -> Span {
@@ -230,6 +223,6 @@ impl<'t, 'w> Lowering<'t, 'w> {
     }
 }
 
-fn children(node: Node) -> Vec<Node> {
+pub fn children(node: Node) -> Vec<Node> {
     node.children(&mut node.walk()).collect()
 }

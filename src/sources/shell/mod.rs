@@ -1,27 +1,38 @@
 //! Scripts for sh, bash and zsh, batch jobs, rc files and the output of `export -p`.
 //!
-//! The text becomes statements (`outline`, `parse`, `lower`, `words`). They are followed once from
-//! top to bottom (`flow`, `command`, `builtins`, `expand`), keeping what is sure about each variable
-//! (`variables`). Each command that starts a program (`wrappers`) leaves its environment in
-//! `launches`. No condition is ever decided: what is not sure is dynamic.
+//! There are three stages:
+//! - The text becomes the statements of `syntax`: `outline`, `parse`, `lower`, `lists`, `words`.
+//! - These are followed from top to bottom (`flow`, `command`), keeping what is sure about each of
+//!   the `variables`. No condition is ever decided: what is not sure is dynamic.
+//! - Each program that is started (`wrappers`) leaves its environment in `launches`, and `report`
+//!   adds the `slips` and what is `unexported`.
 
 mod arithmetic;
+mod assignment;
 mod builtins;
 mod command;
 mod containers;
+mod declarations;
 mod escapes;
 mod expand;
+mod field;
 mod flow;
+mod functions;
+mod known_words;
 mod launches;
 mod limits;
 mod lists;
 mod lower;
 mod outline;
 mod parse;
+mod report;
 mod schedulers;
+mod scopes;
+mod setting;
 mod slips;
 mod syntax;
 mod unexported;
+mod unseen;
 mod variables;
 mod words;
 mod wrappers;

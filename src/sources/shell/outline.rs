@@ -9,8 +9,8 @@ use super::syntax::is_name_byte;
 
 /// Part of a word wherever it stands, and never part of a name or a keyword.
 const PAINT: u8 = b'.';
-/// How far a closing bracket is looked for, which keeps the search linear.
-const REACH: usize = 400;
+/// Brackets that nest deeper are left to the grammar, which keeps the search for their ends linear.
+const DEEPEST: i32 = 8;
 
 pub fn of(text: &str) -> Vec<u8> {
     let mut outline = text.as_bytes().to_vec();
@@ -26,9 +26,12 @@ pub fn of(text: &str) -> Vec<u8> {
             let inside = outline[at + 2..at + length - 2].iter_mut();
             inside.filter(|byte| **byte != b';').for_each(|byte| *byte = b'1');
             at += length;
-        } else if let Some(length) = needless_length(before, rest) {
-            outline[at..at + length].fill(b' ');
-            at += length;
+        } else if let Some(stand_in) = stand_in(before, rest) {
+            outline[at..at + stand_in.len()].copy_from_slice(stand_in.as_bytes());
+            at += stand_in.len();
+        } else if closes_a_group(before, rest) {
+            outline[at] = b';';
+            at += 1;
         } else {
             let length = painted_length(before, rest);
             outline[at..at + length].fill(PAINT);
@@ -47,11 +50,10 @@ fn painted_length(before: &[u8], rest: &[u8]) -> usize {
         [b'\\', _, ..] | [b'$', b'$' | b'#', ..] => 2,
         [b'$', b'(', b'(', ..] => arithmetic_length(&rest[1..]).map_or(0, |length| 1 + length),
         [b'$', b'{' | b'[', ..] => bracketed().unwrap_or(0),
-        [b'$', b'(' | b'\'', ..] | [b'=', b'(', ..] => 0,
-        [b'*' | b'?' | b'@' | b'!', b'(', ..] => bracketed().unwrap_or(0),
-        [b'(', next, ..] if *next != b')' && ends_in_a_glob(before) => {
-            bracketed_length(rest).unwrap_or(0)
-        }
+        [b'$', b'(' | b'\'', ..] => 0,
+        [b'=' | b'*' | b'?' | b'@' | b'!', b'(', ..] => bracketed().unwrap_or(0),
+        [b'(', ..] if is_a_qualifier(before, rest) => bracketed_length(rest).unwrap_or(0),
+        [b'`', ..] => backquoted_length(rest).unwrap_or(0),
         [b'[', b'[', b' ', ..] => test_length(rest).unwrap_or(2),
         [b'<', b'>', ..] | [b'$' | b'=' | b'[' | b']', ..] => 1,
         [b'#' | b'%' | b'@' | b'?', ..] => {
@@ -62,19 +64,61 @@ fn painted_length(before: &[u8], rest: &[u8]) -> usize {
     }
 }
 
-/// What the grammar does not expect in front of a compound command.
-fn needless_length(before: &[u8], rest: &[u8]) -> Option<usize> {
-    const COMPOUNDS: [&[u8]; 5] = [b"{ ", b"{\n", b"for ", b"while ", b"(("];
-    let after = rest.strip_prefix(b"time ").or_else(|| rest.strip_prefix(b"! "))?;
-    let is_a_word = before.last().is_none_or(u8::is_ascii_whitespace);
-    let is_needless = is_a_word && COMPOUNDS.iter().any(|it| after.starts_with(it));
-    is_needless.then_some(rest.len() - after.len())
+/// Text of the same structure, for forms that the grammar does not know. Most are zsh's.
+fn stand_in(before: &[u8], rest: &[u8]) -> Option<String> {
+    const STAND_INS: [(&str, &str); 12] = [
+        // The grammar takes no redirection between a here-document and a pipe.
+        ("2>&1 |", "     |"),
+        ("2>/dev/null |", "            |"),
+        ("time {", "     {"),
+        ("time for ", "     for "),
+        ("time while ", "     while "),
+        ("! {", "  {"),
+        ("! ((", " "),
+        ("function {", "         {"),
+        ("} always {", "};       {"),
+        ("&|", "& "),
+        ("&!", "& "),
+        ("\\\n\n", " "),
+    ];
+    if !before.last().is_none_or(u8::is_ascii_whitespace) {
+        return None;
+    }
+    let last = || before.iter().rfind(|byte| !b" \t".contains(byte)).unwrap_or(&b'\n');
+    let loops = || {
+        let mut words = before[before.len().saturating_sub(40)..].rsplit(u8::is_ascii_whitespace);
+        words.nth(2) == Some(b"for")
+    };
+    match rest {
+        b"\\\n" | b"\\" => Some(" ".into()),
+        [b'(', b')', b' ', b'{', ..] if *last() == b'\n' => Some("  ".into()),
+        [b'(', ..] if loops() => Some(" ".repeat(bracketed_length(rest)?)),
+        _ => STAND_INS.iter().find(|it| rest.starts_with(it.0.as_bytes())).map(|it| it.1.into()),
+    }
 }
 
-/// Whether a bracket here would be zsh's, as in `*.zsh(N)`.
-fn ends_in_a_glob(before: &[u8]) -> bool {
-    let mut word = before.iter().rev().take(REACH);
-    word.find(|&&byte| !is_name_byte(byte) && !b"./-".contains(&byte)) == Some(&b'*')
+/// Whether this is the blank in the end of zsh's `{ command }`, where bash wants a semicolon.
+fn closes_a_group(before: &[u8], rest: &[u8]) -> bool {
+    matches!(rest, [b' ', b'}'] | [b' ', b'}', b'\n', ..])
+        && before.last().is_some_and(|&byte| is_name_byte(byte) || b"\"'*@-".contains(&byte))
+        && before
+            .rsplit(|&byte| byte == b'\n')
+            .next()
+            .is_some_and(|it| it.windows(2).any(|it| it == b"{ "))
+}
+
+/// Whether a bracket holds one of zsh's qualifiers of a pattern, as in `*.zsh(N)`.
+fn is_a_qualifier(before: &[u8], rest: &[u8]) -> bool {
+    matches!(rest, [b'(', b'N' | b'.' | b'/' | b':', ..])
+        && before.last().is_some_and(|&byte| is_name_byte(byte) || b"\"}]".contains(&byte))
+}
+
+/// The length of a command in backquotes, unless it may have a setting of its own to be read.
+fn backquoted_length(text: &[u8]) -> Option<usize> {
+    let length = 2 + text[1..].iter().position(|byte| b"`\n".contains(byte))?;
+    let whole = &text[..length];
+    let assigns = whole.windows(2).any(|pair| pair[0].is_ascii_uppercase() && pair[1] == b'=');
+    (whole.ends_with(b"`") && !assigns && has_whole_quotes(whole)).then_some(length)
 }
 
 /// The length of a bracket and what it holds, if it closes on this line and cuts no quote in two.
@@ -86,12 +130,12 @@ fn bracketed_length(text: &[u8]) -> Option<usize> {
         _ => b'}',
     };
     let mut depth = 0;
-    let mut line = text.iter().take(REACH).take_while(|&&byte| byte != b'\n');
+    let mut line = text.iter().take_while(|&&byte| byte != b'\n');
     let length = 1 + line.position(|&byte| {
         depth += i32::from(byte == open) - i32::from(byte == close);
-        depth == 0
+        depth == 0 || depth > DEEPEST
     })?;
-    has_whole_quotes(&text[..length]).then_some(length)
+    (depth == 0 && has_whole_quotes(&text[..length])).then_some(length)
 }
 
 fn has_whole_quotes(text: &[u8]) -> bool {
@@ -115,21 +159,21 @@ fn arithmetic_length(text: &[u8]) -> Option<usize> {
 
 /// The length of `[[ ]]`.
 pub fn test_length(text: &[u8]) -> Option<usize> {
-    let text = &text[..text.len().min(REACH * 4)];
-    for at in 3..text.len() {
-        match &text[at..] {
-            [b' ' | b'\t', b']', b']', ..] if has_whole_quotes(&text[..at]) => return Some(at + 3),
-            [b'[', b'[', b' ', ..] => break,
-            [b'\n', rest @ ..] => {
-                let (last, next) = (text[..at].trim_ascii_end().last(), rest.trim_ascii_start());
-                let goes_on = matches!(last, Some(b'\\' | b'&' | b'|'))
-                    || matches!(next, [b'&' | b'|' | b']', ..]);
-                if !goes_on {
-                    break;
-                }
+    let inside = text.strip_prefix(b"[[ ")?;
+    let (mut last, mut is_on_a_new_line) = (b'|', false);
+    for (at, &byte) in inside.iter().enumerate() {
+        if byte.is_ascii_whitespace() {
+            is_on_a_new_line |= byte == b'\n';
+            if inside[at + 1..].starts_with(b"]]") {
+                return has_whole_quotes(&inside[..at]).then_some(at + "[[  ]]".len());
             }
-            _ => {}
+            continue;
         }
+        let goes_on = !is_on_a_new_line || b"\\&|".contains(&last) || b"&|".contains(&byte);
+        if !goes_on || inside[at..].starts_with(b"[[ ") {
+            break;
+        }
+        (last, is_on_a_new_line) = (byte, false);
     }
     None
 }

@@ -6,9 +6,9 @@ use std::ops::ControlFlow;
 use tree_sitter::{Node, ParseOptions, ParseState, Tree};
 
 use super::limits::{Budget, Limit, MOST_STEPS_IN_A_COMMAND, Result};
-use super::lower::{Lowering, NOT_SHELL};
+use super::lower::{Lowering, children};
 use super::outline;
-use super::syntax::{Span, Statement};
+use super::syntax::{Obstacle, Span, Statement};
 
 const FIRST_WINDOW: usize = 64 << 10;
 /// After so many fresh starts, the rest is given up.
@@ -42,59 +42,36 @@ impl<'t> Parser<'t> {
         }
         if self.restarts == MOST_RESTARTS {
             self.at = self.text.len();
-            let why = "too much before it is not valid shell, so the rest of the file is left";
-            return Ok(Some(vec![Statement::Unread { span: self.line_from(start), why }]));
+            return Ok(Some(vec![Statement::Unread(self.line_from(start), Obstacle::TooBroken)]));
         }
         loop {
             let end = self.text.ceil_char_boundary(start + size);
             let tree = self.parse(start..end, budget)?;
             let root = tree.root_node();
-            let nodes = Vec::from_iter(root.children(&mut root.walk()));
-            let (taken, broken) = match end == self.text.len() {
-                true => (self.before_breakage(root, &nodes), true),
-                false => (self.surely_whole(&nodes), false),
+            let (nodes, is_last) = (top_nodes(root), end == self.text.len());
+            let broken = nodes.iter().position(|node| !is_sound(*node, is_last));
+            // The last line of a window may have been cut short.
+            let taken = match broken {
+                Some(broken) => self.last_line_start(&nodes[..=broken]),
+                None if is_last && !root.is_error() => nodes.len(),
+                None => self.last_line_start(&nodes),
             };
-            if taken == 0 && !broken {
+            if taken == 0 && !is_last {
                 size *= 4;
                 continue;
             }
             self.at = nodes.get(taken).map_or(end, |next| start + next.start_byte());
+            self.at = self.text.floor_char_boundary(self.at);
             let mut lowering = Lowering::new(self.text, root, start, budget);
             let mut statements = lowering.block(nodes[..taken].iter().copied(), self.at)?;
-            if broken && taken < nodes.len() {
-                let span = self.line_from(self.text.floor_char_boundary(self.at));
-                (self.at, self.restarts) = ((span.end + 1).min(end), self.restarts + 1);
-                statements.push(Statement::Unread { span, why: NOT_SHELL });
+            // The grammar's own recovery may swallow the rest, so it starts afresh on the next line.
+            if is_last && taken < nodes.len() {
+                let line = self.line_from(self.at);
+                (self.at, self.restarts) = ((line.end + 1).min(end), self.restarts + 1);
+                statements.push(Statement::Unread(line, Obstacle::Syntax));
             }
             return Ok(Some(statements));
         }
-    }
-
-    /// How many nodes come before the line on which the grammar lost its way. Its own recovery may
-    /// swallow the rest of the file, so reading starts afresh on the next line.
-    fn before_breakage(&self, root: Node, nodes: &[Node]) -> usize {
-        let is_sound = |node: &Node| {
-            !node.is_error()
-                && (!node.has_error() || is_closed(*node))
-                && (!root.is_error() || node.is_named() || self.ends_a_statement(*node))
-        };
-        match nodes.iter().position(|node| !is_sound(node)) {
-            Some(broken) => self.last_line_start(&nodes[..=broken]),
-            None if root.is_error() => self.last_line_start(nodes),
-            None => nodes.len(),
-        }
-    }
-
-    fn ends_a_statement(&self, node: Node) -> bool {
-        matches!(node.kind(), ";" | "&")
-    }
-
-    /// How many nodes cannot have been cut short by the end of the window.
-    fn surely_whole(&self, nodes: &[Node]) -> usize {
-        let is_doubtful =
-            |node: &Node| node.has_error() || !(node.is_named() || self.ends_a_statement(*node));
-        let doubtful = nodes.iter().position(is_doubtful).map_or(nodes.len(), |at| at + 1);
-        self.last_line_start(&nodes[..doubtful])
     }
 
     /// The index of the last node that starts a line.
@@ -133,11 +110,30 @@ impl<'t> Parser<'t> {
     }
 }
 
-/// Whether a node with an error in it is a block whose end was still found.
-fn is_closed(node: Node) -> bool {
-    let mut last = node;
-    while let Some(child) = last.children(&mut last.walk()).last().filter(|_| !last.is_error()) {
-        last = child;
+/// The nodes at the top of a tree. An error may hold whole statements before the fault.
+fn top_nodes(root: Node) -> Vec<Node> {
+    let mut nodes = Vec::new();
+    for node in children(root) {
+        let inside = if node.is_error() { children(node) } else { Vec::new() };
+        match inside.iter().all(|child| is_sound(*child, false)) {
+            true => nodes.push(node),
+            false => nodes.extend(inside),
+        }
     }
-    !last.is_missing() && matches!(last.kind(), "}" | "fi" | "done" | "esac")
+    nodes
+}
+
+/// Whether a node is a whole statement. With `is_lenient`, so is a block with an error inside it.
+fn is_sound(node: Node, is_lenient: bool) -> bool {
+    const ENDINGS: [&str; 5] = ["command", "statement", "definition", "assignment", "assignments"];
+    let is_a_statement = ENDINGS.iter().any(|ending| node.kind().ends_with(ending))
+        || matches!(node.kind(), "list" | "pipeline" | "subshell" | "comment" | ";" | "&");
+    is_a_statement && (!node.has_error() || (is_lenient && is_closed(node)))
+}
+
+fn is_closed(mut node: Node) -> bool {
+    while let Some(last) = children(node).pop().filter(|_| !node.is_error()) {
+        node = last;
+    }
+    !node.is_missing() && matches!(node.kind(), "}" | "fi" | "done" | "esac")
 }

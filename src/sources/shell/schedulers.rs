@@ -1,9 +1,11 @@
 //! What Slurm and MPI's launchers add to a program's environment.
 
-use super::expand::Field;
+use std::collections::BTreeSet;
+
+use super::field::Field;
 use super::flow::Shell;
+use super::setting::{Export, Setting};
 use super::syntax::{Target, is_among};
-use super::variables::{Export, Setting};
 use super::wrappers::{Change, Fields, Start, value_of};
 use crate::launch::MishapKind;
 use crate::text::quoted;
@@ -104,7 +106,7 @@ impl<'t> Shell<'t> {
 
     /// Slurm's `ALL,NAME=value,NAME`.
     fn export_list(&mut self, list: &Field<'t>) -> Vec<Change> {
-        let (mut changes, mut kept, mut keeps_all) = (Vec::new(), Vec::new(), false);
+        let (mut changes, mut kept, mut keeps_all) = (Vec::new(), BTreeSet::new(), false);
         let items = list.split(',');
         // Slurm takes quotes off by rules of its own.
         let has_quotes = list.text.contains(['"', '\'']);
@@ -126,16 +128,15 @@ impl<'t> Shell<'t> {
             if !has_quotes && items.get(index + 1).is_some_and(is_cut) {
                 let value = quoted(&item.text[name.len() + 1..]);
                 let what = format!("{name} is only {value}: Slurm splits --export at every comma");
-                self.mishap(
+                self.report.mishap(
                     MishapKind::Altered,
                     name,
                     item.span.clone(),
                     what,
-                    "export it on a line of its own".into(),
+                    "export it on a line of its own",
                 );
             }
-            let setting =
-                if has_quotes { Setting { value: Default::default(), ..setting } } else { setting };
+            let setting = if has_quotes { Setting::unknown(item.span.clone()) } else { setting };
             // With ALL, Slurm's manual has the caller's value win.
             changes.push(if keeps_all {
                 Change::Offer(name.into(), setting)

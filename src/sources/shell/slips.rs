@@ -1,12 +1,14 @@
 //! Lines that look like a setting, and that the shell takes for something else.
 
-use super::expand::Field;
+use super::field::Field;
 use super::flow::Shell;
 use super::syntax::{Command, Span, Statement, Target, Word, is_among, leading_name, names_in};
 use crate::catalog::{self, Kind, is_valid_name};
 use crate::launch::MishapKind;
 use crate::text::quoted;
 use crate::value;
+
+const DOLLAR: &str = "`$` reads a variable, and does not assign one";
 
 /// Only a catalogued name makes it sure that a setting was meant.
 fn catalogued(name: &str) -> Option<&str> {
@@ -30,32 +32,19 @@ fn after_a_dollar(source: &str) -> Option<&str> {
 }
 
 impl<'t> Shell<'t> {
-    pub fn mishap(&mut self, kind: MishapKind, name: &str, span: Span, what: String, fix: String) {
-        self.launches.mishap(kind, name, span, what, fix);
-    }
-
     fn lost(&mut self, name: &str, span: Span, cause: &str) {
         let fix = format!("write `export {name}=VALUE`, with no blank on either side of `=`");
         self.lost_with(name, span, cause, &fix);
     }
 
     fn lost_with(&mut self, name: &str, span: Span, cause: &str, fix: &str) {
-        self.mishap(
+        self.report.mishap(
             MishapKind::Lost,
             name,
             span,
             format!("{name} is not set: {cause}"),
-            fix.into(),
+            fix,
         );
-    }
-
-    fn cut_short(&mut self, name: &str, value: &str, span: Span, cause: &str) {
-        let what = match value {
-            "" => format!("{name} is empty: {cause}"),
-            _ => format!("{name} is only {}: {cause}", quoted(value)),
-        };
-        let fix = "leave out the blanks, or put the whole value in straight quotes";
-        self.mishap(MishapKind::Altered, name, span, what, fix.into());
     }
 
     /// Whether this is the first line, and its command has a byte order mark as part of its name.
@@ -64,7 +53,9 @@ impl<'t> Shell<'t> {
             return false;
         }
         for word in &command.words {
-            if let Some(name) = word.target().map(|it| it.name).filter(|it| catalog::is_ours(it)) {
+            if let Some(name) =
+                word.target().map(|it| it.name).filter(|it| self.variables.is_ours(it))
+            {
                 let cause =
                     "the shell takes the file's byte order mark (BOM) for part of a command";
                 self.lost_with(name, word.span(), cause, "save the file as UTF-8 without a BOM");
@@ -79,7 +70,7 @@ impl<'t> Shell<'t> {
         let Some((first, rest)) = fields.split_first() else { return false };
         let span = first.span.start..rest.first().unwrap_or(first).span.end;
         if let Some(name) = after_a_dollar(first.source) {
-            self.lost(name, first.span.clone(), "`$` reads a variable, and does not assign one");
+            self.lost(name, first.span.clone(), DOLLAR);
         } else if let Some(name) = catalogued(first.source)
             .filter(|_| rest.first().is_some_and(|it| it.source.starts_with('=')))
         {
@@ -101,7 +92,9 @@ impl<'t> Shell<'t> {
     }
 
     fn is_from_another_language(&mut self, command: &Field<'t>, arguments: &[Field<'t>]) -> bool {
-        let Some(first) = arguments.first().filter(|_| !self.is_function(command.source)) else {
+        let Some(first) =
+            arguments.first().filter(|_| !self.functions.contains_key(command.source))
+        else {
             return false;
         };
         let Some(name) = leading_name(&first.text).and_then(catalogued) else { return false };
@@ -131,7 +124,7 @@ impl<'t> Shell<'t> {
             _ => {
                 let Some((name, value)) = last.source.split_once('=') else { return false };
                 let goes_on = match value {
-                    "" => is_a_value_for(name, text.trim_end()),
+                    "" => is_a_value_for(name, command),
                     _ => value.ends_with(',') && text.starts_with(|c: char| c.is_ascii_digit()),
                 };
                 if !goes_on || catalogued(name).is_none() {
@@ -170,65 +163,56 @@ impl<'t> Shell<'t> {
         true
     }
 
-    /// Looks over the operands of `export`, and returns the positions of those that set nothing.
-    pub fn notice_slips_among(&mut self, operands: &[Field<'t>]) -> Vec<usize> {
-        let mut slipped = Vec::new();
-        for (index, field) in operands.iter().enumerate() {
-            let next = operands.get(index + 1);
-            let span = field.span.start..next.unwrap_or(field).span.end;
-            let is_stray = |it: &&Field| {
-                it.known().is_some_and(|text| {
-                    Target::of(text).is_none()
-                        && !is_valid_name(text.trim_end())
-                        && !text.trim().is_empty()
-                })
-            };
-            if let Some(name) = after_a_dollar(field.source) {
-                self.lost(
-                    name,
-                    field.span.clone(),
-                    "`$` reads a variable, and does not assign one",
-                );
-                slipped.push(index);
-            } else if let Some(target) = Target::of(&field.text) {
-                let Some(name) = catalogued(target.name) else { continue };
-                let value = &field.text[target.length..];
-                self.notice_a_bare_semicolon(field.source, field.span.clone());
-                let Some(next) = next.filter(|_| !field.is_open) else { continue };
-                let is_a_word =
-                    |it: &str| Target::of(it).is_none() && is_a_value_for(name, it.trim_end());
-                if field.source.ends_with(',') && Target::of(&next.text).is_some() {
-                    let what =
-                        format!("{name} is {}: the comma is part of the value", quoted(value));
-                    self.mishap(
-                        MishapKind::Altered,
-                        name,
-                        field.span.clone(),
-                        what,
-                        "separate the settings with blanks alone".into(),
-                    );
-                } else if is_stray(&next)
-                    || (field.source.ends_with(['=', ',']) && is_a_word(&next.text))
-                {
-                    self.cut_short(name, value, span, "a blank ends the value");
-                }
-            } else if let Some(name) = catalogued(field.source) {
-                let cause = match next {
-                    Some(next) if next.source.starts_with('=') => {
-                        "a blank before `=` ends the name"
-                    }
-                    Some(next) if is_stray(&next) || is_a_value_for(name, next.text.trim_end()) => {
+    /// Whether an operand of `export` sets nothing, although it looks as if it did.
+    pub fn is_a_slipped_export(&mut self, field: &Field<'t>, next: Option<&Field<'t>>) -> bool {
+        if let Some(name) = after_a_dollar(field.source) {
+            self.lost(name, field.span.clone(), DOLLAR);
+            return true;
+        }
+        self.notice_a_bare_semicolon(field.source, field.span.clone());
+        match (Target::of(&field.text), next) {
+            (Some(target), Some(next)) if !field.is_open => {
+                self.notice_a_split_value(&target, field, next)
+            }
+            (Some(_), _) => {}
+            (None, Some(next)) if catalogued(field.source).is_some() => {
+                let cause = match next.source.starts_with('=') {
+                    true => "a blank before `=` ends the name",
+                    false if is_stray(next) || is_a_value_for(field.source, next) => {
                         "there is no `=` before the value"
                     }
-                    _ => continue,
+                    false => return false,
                 };
-                self.lost(name, span, cause);
-                slipped.push(index);
-            } else {
-                self.notice_a_bad_name(field);
+                self.lost(field.source, field.span.start..next.span.end, cause);
+                return true;
             }
+            (None, _) => self.notice_a_bad_name(field),
         }
-        slipped
+        false
+    }
+
+    /// `export NAME= 1`, `export NAME=0, 1` and `export NAME=1, OTHER=2`.
+    fn notice_a_split_value(&mut self, target: &Target, field: &Field<'t>, next: &Field<'t>) {
+        let Some(name) = catalogued(target.name) else { return };
+        let value = &field.text[target.length..];
+        let goes_on = field.source.ends_with(['=', ',']) && is_a_value_for(name, next);
+        if field.source.ends_with(',') && Target::of(&next.text).is_some() {
+            let what = format!("{name} is {}: the comma is part of the value", quoted(value));
+            let fix = "separate the settings with blanks alone";
+            self.report.mishap(MishapKind::Altered, name, field.span.clone(), what, fix);
+        } else if goes_on || is_stray(next) {
+            let left =
+                if value.is_empty() { "empty".into() } else { format!("only {}", quoted(value)) };
+            let what = format!("{name} is {left}: a blank ends the value");
+            let fix = "leave out the blanks, or put the whole value in straight quotes";
+            self.report.mishap(
+                MishapKind::Altered,
+                name,
+                field.span.start..next.span.end,
+                what,
+                fix,
+            );
+        }
     }
 
     /// An operand of `export` or `unset` that is not a name.
@@ -240,7 +224,7 @@ impl<'t> Shell<'t> {
                 false => ("the comma", "separate the names with blanks alone"),
             };
             let what = format!("{name} stays as it was: {stray} is taken for part of its name");
-            self.mishap(MishapKind::Lost, name, field.span.clone(), what, fix.into());
+            self.report.mishap(MishapKind::Lost, name, field.span.clone(), what, fix);
         } else if let Some(name) = assigned_in(text) {
             self.lost(
                 name,
@@ -257,12 +241,12 @@ impl<'t> Shell<'t> {
             && catalogued(name).is_some()
         {
             let what = format!("{name} is only {}: `;` ends the command", quoted(value));
-            self.mishap(
+            self.report.mishap(
                 MishapKind::Altered,
                 name,
                 span,
                 what,
-                "put the whole value in quotes".into(),
+                "put the whole value in quotes",
             );
         }
     }
@@ -291,7 +275,14 @@ impl<'t> Shell<'t> {
 }
 
 /// Whether a word is a value of a variable that does not take just any text.
-fn is_a_value_for(name: &str, word: &str) -> bool {
+fn is_a_value_for(name: &str, field: &Field) -> bool {
     let variable = catalog::find(name).filter(|it| !matches!(it.kind, Kind::Text | Kind::Path));
-    !word.is_empty() && variable.is_some_and(|it| value::parse(it, word).is_ok())
+    let word = field.known().map(str::trim_end).filter(|it| !it.is_empty() && !it.contains('='));
+    variable.zip(word).is_some_and(|(variable, word)| value::parse(variable, word).is_ok())
+}
+
+/// Whether an operand of `export` is neither a name nor an assignment.
+fn is_stray(field: &Field) -> bool {
+    let word = field.known().map(str::trim_end).filter(|it| !it.is_empty());
+    word.is_some_and(|word| Target::of(word).is_none() && !is_valid_name(word))
 }

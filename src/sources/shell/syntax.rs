@@ -32,10 +32,15 @@ pub enum Statement<'t> {
     /// `(( ))`.
     Arithmetic(Span),
     HereDocument(Span),
-    Unread {
-        span: Span,
-        why: &'static str,
-    },
+    Unread(Span, Obstacle),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    Syntax,
+    /// After `fi`, `done` and the like.
+    CarriageReturn,
+    TooBroken,
 }
 
 /// Assignments, a name and arguments, without redirections.
@@ -91,6 +96,15 @@ pub struct Target<'t> {
 }
 
 impl<'t> Target<'t> {
+    /// For text as it stands in the script, where `(` starts an array.
+    pub fn written(source: &'t str) -> Option<Self> {
+        let target = Self::of(source)?;
+        Some(Self {
+            is_array: target.is_array || source[target.length..].starts_with('('),
+            ..target
+        })
+    }
+
     pub fn of(text: &'t str) -> Option<Self> {
         let name = leading_name(text)?;
         let (between, value) = text[name.len()..].split_once('=')?;
@@ -112,9 +126,7 @@ impl<'t> Word<'t> {
 
     /// What the word assigns, if the shell sees an assignment in it before it expands anything.
     pub fn target(&self) -> Option<Target<'t>> {
-        let target = Target::of(self.source)?;
-        let is_array = target.is_array || self.source[target.length..].starts_with('(');
-        Some(Target { is_array, ..target })
+        Target::written(self.source)
     }
 
     pub fn is_literal(&self) -> bool {

@@ -1,12 +1,13 @@
 //! Looks through the commands that only start another, such as `env` and `sudo`, for the program
 //! and for what they do to its environment.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::expand::Field;
+use super::field::Field;
 use super::flow::Shell;
+use super::setting::{Environment, Setting, Site, Value};
 use super::syntax::is_among;
-use super::variables::{Environment, Setting, Site, Value};
 use super::{containers, schedulers};
 
 /// Wrappers that leave the environment alone: the options that take a value, and how many
@@ -41,16 +42,16 @@ pub enum Change {
     /// Sets a variable, unless perhaps it is set already.
     Offer(Rc<str>, Setting),
     /// Lets nothing through but these.
-    KeepOnly(Vec<String>),
+    KeepOnly(BTreeSet<String>),
     /// May drop or change anything but these.
-    DoubtAllBut(Vec<String>),
+    DoubtAllBut(BTreeSet<String>),
 }
 
 /// Nothing if no program is started.
 pub fn unwrap<'a, 't>(mut fields: Fields<'a, 't>, shell: &mut Shell<'t>) -> Option<Start<'a, 't>> {
     let mut start = Start::default();
     while let Some((first, rest)) = fields.split_first() {
-        let name = first.known().and_then(|path| path.rsplit('/').next()).unwrap_or_default();
+        let (_, name) = first.as_path();
         let inner = match name {
             "env" => start.env(rest, shell),
             "sudo" => start.sudo(rest, shell),
@@ -120,18 +121,18 @@ impl<'a, 't> Start<'a, 't> {
                             .push(Change::Set(name.into(), Setting { value: Value::Unset, site }));
                     }
                     Some(_) => {}
-                    None => self.changes.push(Change::DoubtAllBut(Vec::new())),
+                    None => self.changes.push(Change::DoubtAllBut(BTreeSet::new())),
                 }
             } else if let Some((_, after)) = value_of(fields, "-C", "--chdir") {
                 rest = after;
             } else if is_among(&first.text, "- -i --ignore-environment") {
-                self.changes.push(Change::KeepOnly(Vec::new()));
+                self.changes.push(Change::KeepOnly(BTreeSet::new()));
             } else if is_among(&first.text, "-- -0 -v") || self.set(first, shell) {
             } else if first.text.starts_with('-')
                 || (first.is_open && first.text.is_empty() && !rest.is_empty())
             {
                 // An unknown word may be more settings as well as the program.
-                self.changes.push(Change::DoubtAllBut(Vec::new()));
+                self.changes.push(Change::DoubtAllBut(BTreeSet::new()));
             } else {
                 break;
             }
@@ -169,13 +170,8 @@ impl<'a, 't> Start<'a, 't> {
         })
     }
 
-    pub fn changes_anything(&self) -> bool {
-        !self.changes.is_empty()
-    }
-
     pub fn environment(&self, mut environment: Environment) -> Environment {
         for change in &self.changes {
-            let is_in = |names: &[String], name: &str| names.iter().any(|it| it == name);
             match change {
                 Change::Set(name, setting) => _ = environment.insert(name.clone(), setting.clone()),
                 Change::Offer(name, setting) => {
@@ -187,9 +183,10 @@ impl<'a, 't> Start<'a, 't> {
                         if is_contested { setting.doubted() } else { setting.clone() },
                     );
                 }
-                Change::KeepOnly(names) => environment.retain(|name, _| is_in(names, name)),
+                Change::KeepOnly(names) => environment.retain(|name, _| names.contains(&**name)),
                 Change::DoubtAllBut(names) => {
-                    let doubted = environment.iter_mut().filter(|(name, _)| !is_in(names, name));
+                    let doubted =
+                        environment.iter_mut().filter(|(name, _)| !names.contains(&***name));
                     doubted.for_each(|(_, setting)| *setting = setting.doubted());
                 }
             }
