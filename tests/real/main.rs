@@ -7,6 +7,7 @@
 mod common;
 
 mod completions;
+mod bash;
 mod exports;
 mod hip;
 mod hook;

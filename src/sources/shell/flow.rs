@@ -24,7 +24,7 @@ pub struct Shell<'t> {
     /// The variables that some condition has looked at.
     pub tested: HashSet<&'t str>,
     pub functions: HashMap<&'t str, Function<'t>>,
-    pub frames: Vec<Frame>,
+    pub frames: Vec<Frame<'t>>,
     /// How many branches, loops and functions are around the current statement.
     pub branches: usize,
     subshells: usize,

@@ -13,12 +13,13 @@ pub struct Function<'t> {
     /// More than one if it is defined in a branch.
     bodies: Vec<Rc<[Statement<'t>]>>,
     order: usize,
-    is_running: bool,
+    
     was_called: bool,
 }
 
 /// A function that is running.
-pub struct Frame {
+pub struct Frame<'t> {
+body: Rc<[Statement<'t>]>,
     /// The nesting of branches and subshells at its top level.
     nesting: usize,
     /// What its locals hide.
@@ -37,22 +38,21 @@ impl<'t> Shell<'t> {
 
     /// A function may return at any point, so nothing that it sets is sure after it.
     pub fn call(&mut self, name: &str) -> Result<()> {
-        let Some(function) = self.functions.get_mut(name).filter(|it| !it.is_running) else {
-            self.doubt_everything();
-            return Ok(());
-        };
-        function.is_running = true;
+        let Some(function) = self.functions.get_mut(name) else { return Ok(()) };
         function.was_called |= !self.is_rehearsing;
         for body in function.bodies.clone() {
-            self.frames.push(Frame { nesting: self.nesting() + 1, hidden: Vec::new() });
-            let (result, mut changed) = self.branch(|shell| shell.run(&body));
+            if self.frames.iter().any(|frame| Rc::ptr_eq(&frame.body, &body)) {
+                // What the outer call goes on to do is not known yet.
+                self.doubt_everything();
+                continue;
+            }
+            let nesting = self.nesting() + 1;
+            self.frames.push(Frame { body: body.clone(), nesting, hidden: Vec::new() });
+let (result, mut changed) = self.branch(|shell| shell.run(&body));
             result?;
             changed.extend(self.frames.pop().into_iter().flat_map(|it| it.hidden).rev());
             changed.retain(|&id, variable| self.variables.get(id) != variable);
             changed.into_iter().for_each(|(id, variable)| self.allow(id, &variable));
-        }
-        if let Some(function) = self.functions.get_mut(name) {
-            function.is_running = false;
         }
         Ok(())
     }

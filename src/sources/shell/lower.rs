@@ -51,7 +51,9 @@ impl<'t, 'w> Lowering<'t, 'w> {
                 | "heredoc_redirect" => pending.extend(children(node).into_iter().rev()),
                 "|" | "|&" => items.push(Item::Pipe),
                 "&&" => items.push(Item::And),
-                "||" => items.push(Item::Or),
+                // The outline writes some pipes so.
+"||" if self.text[span.clone()] != *"||" => items.push(Item::Pipe),
+"||" => items.push(Item::Or),
                 "&" => items.push(Item::Background),
                 "heredoc_body" => asides.push(Statement::HereDocument(span)),
                 "heredoc_end" if !self.is_a_whole_line(&span) => {

@@ -66,10 +66,7 @@ fn painted_length(before: &[u8], rest: &[u8]) -> usize {
 
 /// Text of the same structure, for forms that the grammar does not know. Most are zsh's.
 fn stand_in(before: &[u8], rest: &[u8]) -> Option<String> {
-    const STAND_INS: [(&str, &str); 12] = [
-        // The grammar takes no redirection between a here-document and a pipe.
-        ("2>&1 |", "     |"),
-        ("2>/dev/null |", "            |"),
+    const STAND_INS: [(&str, &str); 10] = [
         ("time {", "     {"),
         ("time for ", "     for "),
         ("time while ", "     while "),
@@ -92,9 +89,17 @@ fn stand_in(before: &[u8], rest: &[u8]) -> Option<String> {
     match rest {
         b"\\\n" | b"\\" => Some(" ".into()),
         [b'(', b')', b' ', b'{', ..] if *last() == b'\n' => Some("  ".into()),
+        // After a pipeline of three, the grammar may join the next line to it. A list is safe.
+        [b'|', b' ', after @ ..] if !may_be_a_pattern(after) => Some("||".into()),
         [b'(', ..] if loops() => Some(" ".repeat(bracketed_length(rest)?)),
         _ => STAND_INS.iter().find(|it| rest.starts_with(it.0.as_bytes())).map(|it| it.1.into()),
     }
+}
+
+/// Whether the text after a `|` may end in the bracket of a `case` pattern.
+fn may_be_a_pattern(after: &[u8]) -> bool {
+    let mut line = after.iter().take(400);
+    line.find(|byte| b"\n;(\\)".contains(byte)).is_none_or(|byte| b"\\)".contains(byte))
 }
 
 /// Whether this is the blank in the end of zsh's `{ command }`, where bash wants a semicolon.
