@@ -1,0 +1,100 @@
+//! The files that we and our peers work on, made from the catalogue so that both get as much.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::Result;
+use serde::Deserialize;
+use tempfile::TempDir;
+
+const PROFILE: &str = r#"format = 1
+description = "Why does start-up hang?"
+unset = ["CUDA_VISIBLE_DEVICES"]
+
+[env]
+AMD_LOG_LEVEL = "debug"
+AMD_LOG_MASK = ["api", "init"]
+GPU_MAX_HW_QUEUES = 2
+HSA_ENABLE_SDMA = false
+"#;
+
+pub struct Workloads {
+    home: TempDir,
+    pub variables: usize,
+}
+
+#[derive(Deserialize)]
+struct Entry {
+    name: String,
+    summary: String,
+}
+
+impl Workloads {
+    pub fn write(ours: &str) -> Result<Self> {
+        let listed = Command::new(ours).args(["list", "--json"]).output()?;
+        let entries: Vec<Entry> = serde_json::from_slice(&listed.stdout)?;
+        let work = Self { home: tempfile::tempdir()?, variables: entries.len() };
+        let line = |Entry { name, summary }: &Entry| format!("{name}  {summary}\n");
+        let option = |Entry { name, summary }: &Entry| {
+            format!(
+                "config {}\n\tbool \"{name}\"\n\thelp\n\t  {summary}\n\n",
+                name.replace("<N>", "N")
+            )
+        };
+        work.file("variables", &String::from_iter(entries.iter().map(line)))?;
+        work.file("Kconfig", &String::from_iter(entries.iter().map(option)))?;
+        work.file(".config/rocm-envtui/profiles/trace.toml", PROFILE)?;
+        for lines in [1000, 10_000] {
+            work.file(&format!("{lines}.sh"), &script(lines))?;
+        }
+        for profiles in [200, 2000] {
+            (0..profiles).try_for_each(|it| {
+                work.file(&format!("{profiles}/rocm-envtui/profiles/p{it}.toml"), PROFILE)
+            })?;
+        }
+        Ok(work)
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.home.path().join(name)
+    }
+
+    /// The same for every program.
+    pub fn environment(&self) -> impl Iterator<Item = (&str, String)> {
+        let own =
+            [("HOME", self.path("").display().to_string()), ("TERM", "xterm-256color".into())];
+        // menuconfig would take the folder `.config` for its own file.
+        let own = own.into_iter().chain([("KCONFIG_CONFIG", "kconfig.out".into())]);
+        own.chain(
+            ["PATH", "LANG"].into_iter().filter_map(|name| Some((name, env::var(name).ok()?))),
+        )
+    }
+
+    pub fn command(&self, words: &[&str]) -> Command {
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]).current_dir(self.path("")).env_clear().envs(self.environment());
+        command
+    }
+
+    fn file(&self, name: &str, text: &str) -> Result<()> {
+        let path = self.path(name);
+        path.parent().map(fs::create_dir_all).transpose()?;
+        Ok(fs::write(path, text)?)
+    }
+}
+
+/// A sweep of jobs, ten lines each. Each has a launch of its own and one fault to report.
+fn script(lines: usize) -> String {
+    let job = |step: usize| {
+        format!(
+            "# Step {step}\nout=\"results/{step}\"\nmkdir -p \"$out\"\nexport AMD_LOG_LEVEL={}\n\
+             export AMD_LOG_MASK={:#x}\nif [ -n \"${{DEBUG:-}}\" ]; then\n  export AMD_SERIALIZE_KERNEL=3\nfi\n\
+             GPU_MAX_HW_QUEUES={} python train.py --seed {step} >\"$out/log\"\necho \"step {step} is done\"\n",
+            step % 4 + 1,
+            step + 1,
+            step % 8 + 1,
+        )
+    };
+    "#!/bin/bash\n".to_owned() + &String::from_iter((0..lines / 10).map(job))
+}
