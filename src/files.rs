@@ -18,7 +18,7 @@ pub const MIB: u64 = 1 << 20;
 pub struct Error {
     action: &'static str,
     path: PathBuf,
-    cause: io::Error,
+    pub cause: io::Error,
 }
 
 impl Error {

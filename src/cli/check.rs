@@ -1,4 +1,4 @@
-//! `check`: what ROCm will do with an environment, a profile or files.
+//! `check`: what ROCm will do with an environment, a profile, a process or files.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -12,6 +12,7 @@ use super::{Common, Exit, output};
 use crate::check::{self, Context, Finding, RULES, Subject};
 use crate::fix::fix;
 use crate::launch::Launch;
+use crate::machine::process;
 use crate::machine::topology::Topology;
 use crate::profile::store::Origin;
 use crate::sources::{self, KINDS, Kind, Source, is_standard_input};
@@ -25,6 +26,7 @@ Examples:
   rocm-envtui check --profile trace
   rocm-envtui check job.sbatch Dockerfile compose.yaml
   rocm-envtui check --fix run.sh
+  rocm-envtui check --pid $(pgrep -o ollama)        did the service get it?
   docker exec llm env | rocm-envtui check -")]
 pub struct Args {
     /// Files to read, which are never run; - is standard input [default: the current environment]
@@ -33,6 +35,9 @@ pub struct Args {
     /// Check a profile instead of the current environment
     #[arg(long)]
     profile: Option<String>,
+    /// Check the environment that a running process started with
+    #[arg(long, conflicts_with_all = ["files", "profile"])]
+    pid: Option<u32>,
     #[command(flatten)]
     from: FromKind,
     /// Print JSON
@@ -108,9 +113,13 @@ impl Args {
     }
 
     fn check_launch(&self, common: &Common, context: Context) -> Result<Checked> {
-        let (launch, subject, file) = match &self.profile {
-            None => (Launch::current(), Subject::Environment, None),
-            Some(name) => {
+        let (launch, subject, file) = match (&self.profile, self.pid) {
+            (None, None) => (Launch::current(), Subject::Environment, None),
+            (None, Some(pid)) => {
+                process::follow(pid);
+                (process::environment(pid)?, Subject::Environment, None)
+            }
+            (Some(name), _) => {
                 let opened = common.store.open(name)?;
                 let path = common.store.path(name).ok().filter(|_| opened.origin == Origin::File);
                 (opened.launch(), Subject::Profile, path.map(|it| it.display().to_string()))

@@ -2,6 +2,7 @@
 
 pub mod hook;
 pub mod install;
+pub mod process;
 pub mod startup;
 pub mod topology;
 pub mod visibility;

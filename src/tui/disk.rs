@@ -1,19 +1,23 @@
 //! Carries out the jobs on files, and tells the state how each went. A job that fails leaves its
 //! dialog open, with the cause, and every edit in place.
 
-use anyhow::Result;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
 
 use super::app::App;
 use super::dialog::profiles::Profiles;
-use super::dialog::{Step, questions};
+use super::dialog::{self, Step, questions};
 use super::drafts::Drafts;
 use super::effect::{Clash, Effect, Job};
 use super::model::Model;
 use super::model::document::Document;
 use crate::export::{self, WriteError};
 use crate::files::show;
+use crate::import::import;
 use crate::profile::encode;
 use crate::profile::store::{self, Origin, Store};
+use crate::sources::{ScopeError, Source, is_standard_input};
 use crate::text::{count, visible};
 
 pub struct Disk {
@@ -79,6 +83,7 @@ impl Disk {
                 profiles(store, &name)?
             }
             Job::Export { format, export, path, overwrite } => {
+                ensure_ordinary(&path)?;
                 match export::write(format, &export, &path, overwrite) {
                     Err(WriteError::NotOurs(_)) => {
                         return Ok(questions::overwrite(format, export, path));
@@ -93,6 +98,13 @@ impl Disk {
                     show(&path)
                 ));
                 Step::Stay
+            }
+            Job::Import { path, scope } => {
+                let source = source(path.as_deref())?;
+                match import(&source, scope.as_deref(), model.known_release()) {
+                    Err(ScopeError::Needed(scopes)) => dialog::import::choose_scope(path, scopes),
+                    imported => dialog::import::conclude(imported?, &source.label(), model),
+                }
             }
             Job::OfferDraft => self.drafts.newest().map_or_else(
                 || {
@@ -146,6 +158,19 @@ fn save(store: &Store, model: &mut Model, name: &str, clash: Clash) -> Result<()
     model.edit("the changes from disk", |open| *open = profile);
     model.document.was_saved(name, text);
     model.say(format!("Saved {}", visible(name)));
+    Ok(())
+}
+
+fn source(path: Option<&Path>) -> Result<Source> {
+    let Some(path) = path else { return Ok(Source::current()?) };
+    ensure!(!is_standard_input(path), "standard input is this terminal; name a file");
+    ensure_ordinary(path)?;
+    Ok(Source::open(path, None)?)
+}
+
+/// A pipe or a terminal could keep us waiting, with no key to stop it.
+fn ensure_ordinary(path: &Path) -> Result<()> {
+    ensure!(path.is_file() || !path.exists(), "{} is not an ordinary file; name one", show(path));
     Ok(())
 }
 

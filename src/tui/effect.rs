@@ -40,6 +40,11 @@ pub enum Job {
         path: PathBuf,
         overwrite: Overwrite,
     },
+    /// With no path, this shell's environment.
+    Import {
+        path: Option<PathBuf>,
+        scope: Option<String>,
+    },
     OfferDraft,
     Restore(Box<Draft>),
     Discard(Box<Draft>),

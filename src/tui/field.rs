@@ -1,5 +1,7 @@
 //! One line of text that is being typed.
 
+use std::path::PathBuf;
+
 use tui_input::Input;
 
 use super::action::Action;
@@ -38,4 +40,9 @@ impl Field {
             _ => false,
         }
     }
+}
+
+/// The file that typed text names, if it is not blank. No shell has expanded its `~`.
+pub fn path_of(text: &str) -> Option<PathBuf> {
+    Some(text.trim()).filter(|it| !it.is_empty()).map(|it| shellexpand::tilde(it).as_ref().into())
 }

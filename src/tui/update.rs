@@ -124,6 +124,7 @@ impl App {
             Action::Describe => prompts::description(model),
             Action::AddVariable => prompts::variable(""),
             Action::Export => Step::open(dialog::export::Exporter::new(model)),
+            Action::Import => dialog::import::ask(),
             Action::Profiles => Step::run(Job::ListProfiles),
             Action::Recover => Step::run(Job::OfferDraft),
             Action::Presets => Step::open(dialog::presets::Presets::new()),

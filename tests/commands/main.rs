@@ -16,6 +16,7 @@ mod import;
 mod journey;
 mod odd_input;
 mod permanence;
+mod process;
 mod properties;
 mod rules;
 mod saving;

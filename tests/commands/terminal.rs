@@ -179,6 +179,13 @@ fn a_new_name_starts_an_empty_profile_and_a_broken_one_is_reported() {
 }
 
 #[test]
+fn the_environment_of_the_shell_is_imported() {
+    let home = Home::new();
+    let mut tui = Terminal::start(&home, &["env", "HSA_XNACK=1", BINARY]);
+    tui.sees("q quit").types("i\r").sees("Imported 1 variable").types("\r").sees("HSA_XNACK='1'");
+}
+
+#[test]
 fn without_a_terminal_it_points_to_the_commands() {
     Home::new().run("").exits(2).says("needs a terminal").says("--help");
 }

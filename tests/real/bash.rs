@@ -123,7 +123,10 @@ fn what_the_reader_is_sure_of_is_what_a_program_receives() {
         let text = scripts.new_tree(&mut runner).unwrap().current();
         home.write("script", &text);
         let contents = shell::read(&text).unwrap();
-        if !contents.unread.is_empty() { fs::write(format!("/tmp/shellwork/bad/u{round}"), &text).unwrap(); continue; }
+        if !contents.unread.is_empty() {
+            fs::write(format!("/tmp/shellwork/bad/u{round}"), &text).unwrap();
+            continue;
+        }
         let inherited = [("AMD_LOG_LEVEL", "1"), ("a", "2"), ("AMD_LOG_MASK", "")];
         for received in run(&home, &inherited[..round % 4]) {
             let mark = received.get(MARK).map(String::as_str);
@@ -132,7 +135,29 @@ fn what_the_reader_is_sure_of_is_what_a_program_receives() {
             let best = launches.iter().filter_map(|launch| agreements(launch, &received)).max();
             // With none of ROCm's variables, the last command is no launch.
             let best = best.or((mark.is_none() && launches.is_empty()).then_some(0));
-            sure += best.unwrap_or_else(|| { fs::write(format!("/tmp/shellwork/bad/w{round}"), format!("{text}#{} {:?}\n#{:?}\n", round%4, received.iter().filter(|it| it.0.contains("_")&&!it.0.starts_with("ROCM")).collect::<Vec<_>>(), launches.iter().map(|l| l.variables.iter().map(|(n,a)|(n,&a.state)).collect::<Vec<_>>()).collect::<Vec<_>>())).unwrap(); 0 });
+            sure += best.unwrap_or_else(|| {
+                fs::write(
+                    format!("/tmp/shellwork/bad/w{round}"),
+                    format!(
+                        "{text}#{} {:?}\n#{:?}\n",
+                        round % 4,
+                        received
+                            .iter()
+                            .filter(|it| it.0.contains("_") && !it.0.starts_with("ROCM"))
+                            .collect::<Vec<_>>(),
+                        launches
+                            .iter()
+                            .map(|l| l
+                                .variables
+                                .iter()
+                                .map(|(n, a)| (n, &a.state))
+                                .collect::<Vec<_>>())
+                            .collect::<Vec<_>>()
+                    ),
+                )
+                .unwrap();
+                0
+            });
         }
     }
     eprintln!("{count} scripts, {sure} sure values");

@@ -6,8 +6,8 @@
 #[path = "../common/mod.rs"]
 mod common;
 
-mod completions;
 mod bash;
+mod completions;
 mod exports;
 mod hip;
 mod hook;

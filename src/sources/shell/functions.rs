@@ -13,13 +13,13 @@ pub struct Function<'t> {
     /// More than one if it is defined in a branch.
     bodies: Vec<Rc<[Statement<'t>]>>,
     order: usize,
-    
+
     was_called: bool,
 }
 
 /// A function that is running.
 pub struct Frame<'t> {
-body: Rc<[Statement<'t>]>,
+    body: Rc<[Statement<'t>]>,
     /// The nesting of branches and subshells at its top level.
     nesting: usize,
     /// What its locals hide.
@@ -48,7 +48,7 @@ impl<'t> Shell<'t> {
             }
             let nesting = self.nesting() + 1;
             self.frames.push(Frame { body: body.clone(), nesting, hidden: Vec::new() });
-let (result, mut changed) = self.branch(|shell| shell.run(&body));
+            let (result, mut changed) = self.branch(|shell| shell.run(&body));
             result?;
             changed.extend(self.frames.pop().into_iter().flat_map(|it| it.hidden).rev());
             changed.retain(|&id, variable| self.variables.get(id) != variable);

@@ -52,8 +52,8 @@ impl<'t, 'w> Lowering<'t, 'w> {
                 "|" | "|&" => items.push(Item::Pipe),
                 "&&" => items.push(Item::And),
                 // The outline writes some pipes so.
-"||" if self.text[span.clone()] != *"||" => items.push(Item::Pipe),
-"||" => items.push(Item::Or),
+                "||" if self.text[span.clone()] != *"||" => items.push(Item::Pipe),
+                "||" => items.push(Item::Or),
                 "&" => items.push(Item::Background),
                 "heredoc_body" => asides.push(Statement::HereDocument(span)),
                 "heredoc_end" if !self.is_a_whole_line(&span) => {

@@ -1,6 +1,6 @@
 //! Exports the open profile to a file or the clipboard.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use ratatui::text::Line;
 
@@ -11,7 +11,7 @@ use crate::profile::Setting;
 use crate::tui::action::Action;
 use crate::tui::cursor::Cursor;
 use crate::tui::effect::{Effect, Job};
-use crate::tui::field::Field;
+use crate::tui::field::{Field, path_of};
 use crate::tui::keys::Context;
 use crate::tui::model::Model;
 use crate::tui::view::prose::Prose;
@@ -75,14 +75,13 @@ impl Dialog for Exporter {
     fn update(&mut self, action: &Action, model: &mut Model) -> Step {
         self.follow(action);
         self.skip_unsets ^= *action == Action::SkipUnsets;
-        let path = PathBuf::from(&*shellexpand::tilde(self.path.text().trim()));
-        match (action, self.export(model)) {
-            (Action::Confirm, Ok(_)) if path.as_os_str().is_empty() => model.fail("Name a file"),
-            (Action::Confirm, Ok((export, _))) => {
+        match (action, self.export(model), path_of(self.path.text())) {
+            (Action::Confirm, Ok(_), None) => model.fail("Name a file"),
+            (Action::Confirm, Ok((export, _)), Some(path)) => {
                 let (format, overwrite) = (self.format(), Overwrite::OnlyOurs);
                 return Step::run(Job::Export { format, export, path, overwrite });
             }
-            (Action::Clipboard, Ok((_, text))) => {
+            (Action::Clipboard, Ok((_, text)), _) => {
                 model.say(
                     "Sent to the terminal's clipboard. If yours does not allow that, write a file",
                 );

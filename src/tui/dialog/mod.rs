@@ -3,6 +3,7 @@
 
 pub mod export;
 pub mod findings;
+pub mod import;
 pub mod menus;
 pub mod presets;
 pub mod profiles;

@@ -10,7 +10,6 @@ use crate::tui::cursor::Cursor;
 use crate::tui::field::Field;
 use crate::tui::keys::Context;
 use crate::tui::model::Model;
-use crate::tui::model::browser::Tab;
 use crate::tui::view::prose::Prose;
 use crate::tui::view::sheet::{Body, Sheet};
 use crate::tui::view::theme;
@@ -42,8 +41,7 @@ impl Dialog for Presets {
             return Step::Stay;
         };
         let upper = preset.profile();
-        model.edit(&format!("the preset {}", preset.name), |profile| profile.layer(&upper));
-        model.browser.show(Tab::InProfile);
+        model.layer(&format!("the preset {}", preset.name), &upper);
         model.say(format!(
             "{} set {}; u undoes it",
             preset.name,

@@ -73,8 +73,13 @@ impl Model {
         self.profile().settings.get(name)
     }
 
+    /// The release that was chosen or is installed.
+    pub fn known_release(&self) -> Option<Release> {
+        self.chosen.or(self.surroundings.installed)
+    }
+
     pub fn release(&self) -> Release {
-        self.chosen.or(self.surroundings.installed).unwrap_or_else(catalog::newest_release)
+        self.known_release().unwrap_or_else(catalog::newest_release)
     }
 
     /// The findings that the list marks: the shell's in its own tab, and else the profile's.
@@ -100,11 +105,8 @@ impl Model {
     }
 
     pub fn check(&self, launch: &Launch, subject: Subject) -> Vec<Finding> {
-        let release = self.chosen.or(self.surroundings.installed);
-        check::check(
-            launch,
-            Context { subject, release, topology: Some(&self.surroundings.topology) },
-        )
+        let (release, topology) = (self.known_release(), Some(&self.surroundings.topology));
+        check::check(launch, Context { subject, release, topology })
     }
 
     /// One step that can be undone.
@@ -116,6 +118,12 @@ impl Model {
     /// Gives a variable a setting, or for none, lets it be inherited.
     pub fn put(&mut self, name: &str, setting: Option<Setting>) {
         self.edit(name, |profile| profile.put(name, setting));
+    }
+
+    /// Lays another profile over the open one, and shows the result.
+    pub fn layer(&mut self, label: &str, upper: &Profile) {
+        self.edit(label, |profile| profile.layer(upper));
+        self.browser.show(Tab::InProfile);
     }
 
     pub fn open(&mut self, document: Document) {

@@ -1,6 +1,7 @@
 //! The whole TUI but the terminal: keys go in, and screens and files come out.
 
 mod editing;
+mod importing;
 mod manual;
 mod random;
 mod saving;

@@ -39,12 +39,14 @@ fn events() -> impl Strategy<Value = Vec<Event>> {
         vec![press("Esc"), Event::Paste(name.into()), press("Enter"), press("Enter")]
     };
     prop_oneof![
-        20 => select(names).prop_map(move |name| vec![press(name)]),
+        20 => select(names.clone()).prop_map(move |name| vec![press(name)]),
         4 => (select(kinds), 0..130_u16, 0..45_u16).prop_map(|(kind, x, y)| vec![mouse(kind, (x, y))]),
         3 => variable.prop_map(move |it| edit(it.name)),
         2 => "[0-9a-fx,:;^ \n\u{1b}日🙂é\u{301}-]{0,12}|[日a ]{90,200}|.{0,9}".prop_map(|it| vec![Event::Paste(it)]),
         2 => (80..130_u16, 24..45_u16).prop_map(|(width, height)| vec![Event::Resize(width, height)]),
-        1 => (1..90_u16, 1..30_u16).prop_map(|(x, y)| vec![Event::Resize(x, y), Event::Resize(80, 24)]),
+        1 => (1..90_u16, 1..30_u16, select(names)).prop_map(move |(x, y, name)| {
+            vec![Event::Resize(x, y), press(name), Event::Resize(80, 24)]
+        }),
     ]
 }
 
