@@ -14,6 +14,7 @@ mod fix;
 mod gpus;
 mod import;
 mod journey;
+mod manual;
 mod odd_input;
 mod permanence;
 mod process;
