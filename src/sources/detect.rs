@@ -123,7 +123,7 @@ fn by_name(name: &str, text: &str) -> Option<Verdict> {
 
 /// The kind of YAML, by its keys at the left margin.
 fn by_keys(name: &str, text: &str) -> Verdict {
-    let json = text.trim_start().starts_with('{');
+    let json = text.trim_start().starts_with('{') && !text.trim_start().starts_with("{{");
     let has_key = |key: &str| match json {
         true => text.contains(&format!("\"{key}\"")),
         false => text

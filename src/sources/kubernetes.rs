@@ -22,6 +22,8 @@ pub static KIND: Kind = Kind {
 struct Holder<'a> {
     node: &'a Node,
     object: &'a str,
+    /// Whether it stands in a list of containers, where Kubernetes itself reads it.
+    is_container: bool,
 }
 
 fn read(text: &str) -> Result<Contents, PastLimit> {
@@ -46,7 +48,7 @@ fn read(text: &str) -> Result<Contents, PastLimit> {
     for (holder, scope) in holders.iter().zip(scopes(&holders)) {
         match holder.node.get("data").filter(|_| is_config_map(holder.node)) {
             Some(data) => config_map(&mut found, data),
-            None => container(&mut found, &mut variables, holder.node),
+            None => container(&mut found, &mut variables, holder),
         }
         variables.forget();
         found.end_launch(Some(scope).filter(|_| holders.len() > 1));
@@ -63,7 +65,7 @@ fn find_holders<'a>(
     let name = node.get("metadata").and_then(|it| it.get("name")?.text());
     let object = name.filter(|_| node.get("kind").is_some()).unwrap_or(object);
     if is_container || is_config_map(node) || environments(node).next().is_some() {
-        all.push(Holder { node, object });
+        all.push(Holder { node, object, is_container });
     }
     node.items().iter().for_each(|item| find_holders(item, object, false, all));
     for (key, value) in node.entries() {
@@ -117,9 +119,14 @@ fn scopes(holders: &[Holder]) -> Vec<String> {
     holders.iter().map(scope).collect()
 }
 
-fn container(found: &mut Collector, variables: &mut Variables, container: &Node) {
+fn container(found: &mut Collector, variables: &mut Variables, holder: &Holder) {
+    let container = holder.node;
     found.launch.partial = container.get("envFrom").is_some();
     for environment in environments(container) {
+        if !holder.is_container && environment.items().is_empty() {
+            environment.entries().for_each(|(key, value)| chart_value(found, key, value));
+            continue;
+        }
         let keys =
             environment.entries().chain(environment.items().iter().flat_map(|it| it.entries()));
         let mut misplaced =
@@ -127,8 +134,7 @@ fn container(found: &mut Collector, variables: &mut Variables, container: &Node)
         let is_ours =
             |it: &&Node| it.text().is_some_and(|it| catalog::find(leading_name(it)).is_some());
         if let Some(node) = misplaced.find(is_ours) {
-            let why = "Kubernetes takes only a list of `name:` and `value:`; if a chart or an \
-                       operator reads this, check the manifest that it makes";
+            let why = "Kubernetes takes only a list of `name:` and `value:` here";
             found.unread(node.span.start, why);
         }
         environment.items().iter().for_each(|entry| variable(found, variables, entry));
@@ -158,6 +164,22 @@ fn variable(found: &mut Collector, variables: &mut Variables, entry: &Node) {
     };
     variables.define(name, &value);
     found.assign(name, value, place);
+}
+
+/// `NAME: VALUE`, of which a chart or an operator will most likely make a variable.
+fn chart_value(found: &mut Collector, key: &Node, value: &Node) {
+    let Some(name) = key.text().filter(|name| catalog::is_valid_name(name)) else { return };
+    let place = found.place(key.span.start..value.extent(found.text).end.max(key.span.end), None);
+    let literal = match value.typed() {
+        Some(Typed::Printed(text)) => Some(text),
+        Some(Typed::Text) => value.text().map(String::from),
+        _ => None,
+    };
+    // A chart may fill a value in, or leave an empty one out.
+    if let Some(text) = literal.filter(|it| !it.is_empty() && !it.contains(['$', '{'])) {
+        found.allow(name, text, place.clone());
+    }
+    found.put(name, State::Dynamic, place);
 }
 
 /// Its keys reach whichever container names it in `envFrom`, with no `$` expanded.

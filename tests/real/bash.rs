@@ -8,6 +8,7 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::string::string_regex;
 use proptest::test_runner::TestRunner;
+use rocm_envtui::catalog;
 use rocm_envtui::launch::{Launch, State};
 use rocm_envtui::sources::shell;
 
@@ -85,20 +86,23 @@ fn script() -> impl Strategy<Value = String> {
             .prop_map(|(shape, one, two)| shape.replace("<1>", &one).replace("<2>", &two))
     });
     prop::collection::vec(prop_oneof![command(), statement], 2..10).prop_map(|statements| {
-        let text = format!("{}\n{PROGRAM}\n", statements.join("\n"));
+        let text = format!("{}\n{MARK}=@ {PROGRAM}\n", statements.join("\n"));
         let numbered = text.split('@').enumerate().skip(1).map(|(n, rest)| format!("{n}{rest}"));
         text.split('@').take(1).map(String::from).chain(numbered).collect()
     })
 }
 
-/// The environment of each run of the program.
-fn run(home: &Home, inherited: &[(&str, &str)]) -> Vec<BTreeMap<String, String>> {
+/// The environment of each run of the program. Nothing if arithmetic failed, at which bash drops the
+/// rest of the line.
+fn run(home: &Home, inherited: &[(&str, &str)]) -> Option<Vec<BTreeMap<String, String>>> {
     home.write("seen", "");
     let mut bash = home.program("bash");
-    Ran::of(bash.arg("script").env("FUNCNEST", "3").envs(inherited.iter().copied()));
+    let ran = Ran::of(bash.arg("script").env("FUNCNEST", "3").envs(inherited.iter().copied()));
     let pair = |entry: &str| entry.split_once('=').map(|(name, text)| (name.into(), text.into()));
     let seen = String::from_utf8_lossy(&fs::read(home.path("seen")).unwrap()).into_owned();
-    seen.split_terminator("END=1\0").map(|run| run.split('\0').filter_map(pair).collect()).collect()
+    let runs =
+        seen.split_terminator("END=1\0").map(|run| run.split('\0').filter_map(pair).collect());
+    (!ran.stderr.contains("error token")).then(|| runs.collect())
 }
 
 /// How many of a launch's variables are sure. Nothing if any is not as the program received it.
@@ -119,47 +123,39 @@ fn what_the_reader_is_sure_of_is_what_a_program_receives() {
     home.write("more", "a=5; export GPU_MAX_HW_QUEUES=5");
     let count = std::env::var("PROPTEST_CASES").map_or(500, |it| it.parse().unwrap());
     let (scripts, mut runner, mut sure) = (script(), TestRunner::deterministic(), 0);
+    let (mut wrong, mut compared) = (Vec::new(), 0);
     for round in 0..count {
         let text = scripts.new_tree(&mut runner).unwrap().current();
         home.write("script", &text);
         let contents = shell::read(&text).unwrap();
         if !contents.unread.is_empty() {
-            fs::write(format!("/tmp/shellwork/bad/u{round}"), &text).unwrap();
             continue;
         }
         let inherited = [("AMD_LOG_LEVEL", "1"), ("a", "2"), ("AMD_LOG_MASK", "")];
-        for received in run(&home, &inherited[..round % 4]) {
+        let Some(runs) = run(&home, &inherited[..round % 4]) else { continue };
+        compared += 1;
+        for mut received in runs {
             let mark = received.get(MARK).map(String::as_str);
-            let launches =
-                Vec::from_iter(contents.launches.iter().filter(|it| it.text(MARK) == mark));
+            let is_it =
+                |it: &&Launch| it.text(MARK) == mark || it.state(MARK) == Some(&State::Dynamic);
+            let launches = Vec::from_iter(contents.launches.iter().filter(is_it));
             let best = launches.iter().filter_map(|launch| agreements(launch, &received)).max();
-            // With none of ROCm's variables, the last command is no launch.
-            let best = best.or((mark.is_none() && launches.is_empty()).then_some(0));
             sure += best.unwrap_or_else(|| {
-                fs::write(
-                    format!("/tmp/shellwork/bad/w{round}"),
-                    format!(
-                        "{text}#{} {:?}\n#{:?}\n",
-                        round % 4,
-                        received
-                            .iter()
-                            .filter(|it| it.0.contains("_") && !it.0.starts_with("ROCM"))
-                            .collect::<Vec<_>>(),
-                        launches
-                            .iter()
-                            .map(|l| l
-                                .variables
-                                .iter()
-                                .map(|(n, a)| (n, &a.state))
-                                .collect::<Vec<_>>())
-                            .collect::<Vec<_>>()
-                    ),
-                )
-                .unwrap();
+                received.retain(|name, _| catalog::is_ours(name));
+                let said = Vec::from_iter(launches.iter().map(|it| Vec::from_iter(it.states())));
+                wrong.push(format!("{text}# bash gave {received:?}\n# not {said:?}"));
                 0
             });
         }
     }
-    eprintln!("{count} scripts, {sure} sure values");
+    wrong.sort_by_key(String::len);
+    assert!(
+        wrong.is_empty(),
+        "{} differ:\n{}",
+        wrong.len(),
+        wrong[..wrong.len().min(5)].join("\n\n")
+    );
+    eprintln!("{compared} of {count} scripts compared, with {sure} sure values");
+    assert!(compared > count * 3 / 4, "only {compared} scripts were read and ran to their end");
     assert!(sure > count, "the reader was sure of only {sure} values");
 }

@@ -16,6 +16,7 @@ fn check(scene: &Scene) -> Vec<Finding> {
             Reading::Fails => (Severity::Error, given.outcome()),
             _ if harmless => return None,
             _ if given.changes_nothing() => (Severity::Note, "acts as if it were unset".into()),
+            _ if is_idiom(scene, given) => (Severity::Note, given.outcome()),
             Reading::Value(Value::Text(_)) => {
                 (Severity::Warning, "is used as a path, not as unset".into())
             }
@@ -27,4 +28,13 @@ fn check(scene: &Scene) -> Vec<Finding> {
         };
         Some(given.finding(severity, happens, Fix::remove(advice)))
     })
+}
+
+/// A list that is borrowed from CUDA brings a habit with it: `""` is how people ask for the CPU.
+fn is_idiom(scene: &Scene, given: &Given) -> bool {
+    let place = scene.launch.variables.get(given.name).and_then(|it| it.place.as_ref());
+    given.variable.stage.is_some()
+        && given.name.starts_with("CUDA_")
+        && scene.context.subject == Subject::File
+        && place.is_some_and(|it| it.value.is_some())
 }

@@ -12,6 +12,7 @@ const ALL_EXPORT: &str = "-a";
 impl<'t> Shell<'t> {
     pub fn assign_field(&mut self, target: &Target, field: &Field<'t>) {
         if target.is_array {
+            self.fill_array(target.name, field);
             return self.make_special(target.name, field.span.clone());
         }
         let mut setting = field.after(target.length).setting(field.span.clone());

@@ -4,6 +4,7 @@ use super::expand::has_braces;
 use super::field::Field;
 use super::flow::Shell;
 use super::known_words::is_housekeeping;
+use super::launches::Started;
 use super::limits::Result;
 use super::setting::Export;
 use super::syntax::{Command, Word, is_among};
@@ -93,7 +94,10 @@ impl<'t> Shell<'t> {
 
     /// Notes the environment of the program that a command starts, unless it is not worth judging.
     pub fn launch(&mut self, prefix: &[Word<'t>], fields: &[Field<'t>]) -> Result<()> {
-        let Some(start) = wrappers::unwrap(fields, self) else { return Ok(()) };
+        let Some(mut start) = wrappers::unwrap(fields, self) else { return Ok(()) };
+        if !start.program.is_some_and(|it| is_housekeeping(it.as_path().1)) {
+            start.changes.extend(self.hidden_settings(fields));
+        }
         let mut names = prefix.iter().filter_map(Word::target);
         let has_own_settings =
             start.has_own_settings() || names.any(|it| self.variables.is_ours(it.name));
@@ -127,7 +131,14 @@ impl<'t> Shell<'t> {
         self.launches.offer(&environment);
         let environment = start.environment(environment);
         self.budget.spend(environment.values().map(|it| it.value.steps()).sum(), self.offset)?;
-        self.launches.add(environment, start.label(), has_own_settings, self.offset)
+        self.launches.add(Started {
+            program: start.label(),
+            offset: self.offset,
+            environment,
+            guesses: Vec::new(),
+            has_own_settings,
+            is_partial: start.names_a_file || self.uses.unseen_code > 0,
+        })
     }
 }
 

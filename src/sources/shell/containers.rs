@@ -1,4 +1,4 @@
-//! `docker run` and its kin. A container gets what `-e` gives it, and nothing else from the script.
+//! What a container is given by the command that starts it.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,8 @@ const FLAGS: &str = "--detach --init --interactive --no-healthcheck --oom-kill-d
     --publish-all --quiet --read-only --rm --sig-proxy --tty --disable-content-trust --use-api-socket \
     --env-host --no-hosts --replace --rmi --build --no-deps --no-TTY --remove-orphans --service-ports";
 
-/// The command that is run inside the container. Nothing if no container is.
+/// `docker run` and its kin, which pass on what `-e` gives and nothing else. Returns the command that
+/// is run inside the container, or nothing if no container is.
 pub fn run<'a, 't>(
     start: &mut Start<'a, 't>,
     fields: Fields<'a, 't>,
@@ -39,6 +40,7 @@ pub fn run<'a, 't>(
                 );
             }
         } else if let Some(valued) = valued {
+            start.names_a_file |= first.text.starts_with("--env-file");
             inherits |= first.is("--env-host");
             let is_long =
                 valued.starts_with('-') && !valued.contains('=') && !is_among(&first.text, FLAGS);

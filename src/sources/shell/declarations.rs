@@ -82,6 +82,7 @@ impl<'t> Shell<'t> {
         if attributes.is_reference {
             names_in(&field.text).for_each(|(_, name)| self.make_special(name, span.clone()));
         } else if attributes.converts {
+            self.fill_array(name, field);
             self.make_special(name, span.clone());
         } else if let Some(target) = target {
             self.assign_field(target, field);

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::functions::{Frame, Function};
+use super::hidden::Texts;
 use super::launches::Launches;
 use super::limits::{Budget, DEEPEST, Limit, MOST_VARIABLES, Result};
 use super::report::Report;
@@ -24,6 +25,7 @@ pub struct Shell<'t> {
     /// The variables that some condition has looked at.
     pub tested: HashSet<&'t str>,
     pub functions: HashMap<&'t str, Function<'t>>,
+    pub arrays: HashMap<String, Texts>,
     pub frames: Vec<Frame<'t>>,
     /// How many branches, loops and functions are around the current statement.
     pub branches: usize,
@@ -189,7 +191,7 @@ impl<'t> Shell<'t> {
         self.call_the_uncalled()?;
         let mut possible = self.variables.environment();
         self.report_unexported(&mut possible);
-        let started = self.launches.end(ending, possible);
+        let started = self.launches.end(ending, possible, self.uses.unseen_code > 0);
         Ok(self.report.into_contents(started, self.variables.foreign, &self.uses, lines))
     }
 }

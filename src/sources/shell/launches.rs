@@ -28,7 +28,9 @@ pub struct Started {
     pub offset: usize,
     pub environment: Environment,
     pub guesses: Vec<(Rc<str>, Guess)>,
-    has_own_settings: bool,
+    pub has_own_settings: bool,
+    /// Whether a file that was not read may have given it more.
+    pub is_partial: bool,
 }
 
 impl Launches {
@@ -42,13 +44,8 @@ impl Launches {
         self.offered.extend(environment.values().map(|setting| setting.site.span.start));
     }
 
-    pub fn add(
-        &mut self,
-        environment: Environment,
-        program: String,
-        has_own_settings: bool,
-        offset: usize,
-    ) -> Result<()> {
+    pub fn add(&mut self, new: Started) -> Result<()> {
+        let Started { ref environment, offset, .. } = new;
         if environment.is_empty() {
             return Ok(());
         }
@@ -57,15 +54,15 @@ impl Launches {
             value => (name.clone(), value.clone()),
         });
         let index = *self.by_values.entry(values.collect()).or_insert(self.started.len());
-        let mut guesses = self.hold(&environment);
+        let mut guesses = self.hold(environment);
         if let Some(same) = self.started.get_mut(index) {
             // The same text on another line needs its own finding, and its own fix.
             self.settings += guesses.len();
             same.guesses.extend(guesses);
         } else {
-            guesses.retain(|guess| !is_sure(guess, &environment));
+            guesses.retain(|guess| !is_sure(guess, environment));
             self.settings += environment.len() + guesses.len();
-            self.started.push(Started { program, offset, environment, guesses, has_own_settings });
+            self.started.push(Started { guesses, ..new });
         }
         if self.settings > MOST_SETTINGS { Err(Limit::Settings.at(offset)) } else { Ok(()) }
     }
@@ -77,7 +74,12 @@ impl Launches {
 
     /// The launches, of which there is at least one. `ending` is the script's final state, and
     /// `possible` what that may become in the hands of whoever sources the script.
-    pub fn end(mut self, mut ending: Environment, possible: Environment) -> Vec<Started> {
+    pub fn end(
+        mut self,
+        mut ending: Environment,
+        possible: Environment,
+        is_partial: bool,
+    ) -> Vec<Started> {
         let is_unused =
             |it: &Setting| it.value != Value::Unset && !self.offered.contains(&it.site.span.start);
         let is_for_sourcing = self.started.is_empty() || ending.values().any(is_unused);
@@ -97,7 +99,13 @@ impl Launches {
             }
             let (program, environment) = (END.into(), ending);
             let offset = usize::MAX;
-            self.started.push(Started { program, offset, environment, ..Started::default() });
+            self.started.push(Started {
+                program,
+                offset,
+                environment,
+                is_partial,
+                ..Started::default()
+            });
         }
         if let Some(last) = self.started.last_mut() {
             last.guesses.extend(guesses);

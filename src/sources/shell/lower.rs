@@ -55,6 +55,9 @@ impl<'t, 'w> Lowering<'t, 'w> {
                 "||" if self.text[span.clone()] != *"||" => items.push(Item::Pipe),
                 "||" => items.push(Item::Or),
                 "&" => items.push(Item::Background),
+                "comment" if self.is_a_hidden_body(&span) => {
+                    asides.push(Statement::HereDocument(span))
+                }
                 "heredoc_body" => asides.push(Statement::HereDocument(span)),
                 "heredoc_end" if !self.is_a_whole_line(&span) => {
                     asides.push(self.unread(span.start))
@@ -205,6 +208,11 @@ impl<'t, 'w> Lowering<'t, 'w> {
         let is_enclosed = self.text[span.clone()].starts_with(['`', '{']);
         let end = if is_enclosed { span.end - 1 } else { self.text.len() };
         self.block(children(node).into_iter(), end)
+    }
+
+    /// Whether a comment is the outline's, in place of a here-document.
+    fn is_a_hidden_body(&self, span: &Span) -> bool {
+        self.text[span.clone()].contains('\n')
     }
 
     /// The grammar ends a here-document at any line that starts with its tag; the shell does not.

@@ -18,6 +18,8 @@ mod expand;
 mod field;
 mod flow;
 mod functions;
+mod here_documents;
+mod hidden;
 mod known_words;
 mod launches;
 mod limits;

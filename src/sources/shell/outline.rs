@@ -5,23 +5,32 @@
 //! (`${x:$a:$b}`, most of zsh) and misreads some in silence: it splits `$a-b/$c` in two, and joins
 //! `A=1 B=2` to the command on the next line. `words` reads them from the script itself.
 
+use super::here_documents::Finder;
 use super::syntax::is_name_byte;
 
 /// Part of a word wherever it stands, and never part of a name or a keyword.
-const PAINT: u8 = b'.';
+const PAINT: u8 = b',';
 /// Brackets that nest deeper are left to the grammar, which keeps the search for their ends linear.
 const DEEPEST: i32 = 8;
 
 pub fn of(text: &str) -> Vec<u8> {
     let mut outline = text.as_bytes().to_vec();
-    let mut at = 0;
+    let (mut at, mut finder) = (0, Finder::default());
     if text.starts_with('\u{feff}') {
         at = '\u{feff}'.len_utf8();
         outline[..at].fill(b' ');
     }
     while at < outline.len() {
         let (before, rest) = text.as_bytes().split_at(at);
-        if let Some(length) = arithmetic_length(rest) {
+        if let Some(bodies) = finder.bodies.take_if(|it| it.start <= at) {
+            // The grammar is shown one long comment.
+            outline[bodies.clone()].fill(b'#');
+            at = at.max(bodies.end);
+        } else if rest.starts_with(b"<<<") || finder.find(text.as_bytes(), at) {
+            let length = if b"<-".contains(&rest[2]) { 3 } else { 2 };
+            outline[at + 1..at + length].fill(b' ');
+            at += length;
+        } else if let Some(length) = arithmetic_length(rest) {
             // `for ((;;))` needs its semicolons.
             let inside = outline[at + 2..at + length - 2].iter_mut();
             inside.filter(|byte| **byte != b';').for_each(|byte| *byte = b'1');
@@ -55,7 +64,7 @@ fn painted_length(before: &[u8], rest: &[u8]) -> usize {
         [b'(', ..] if is_a_qualifier(before, rest) => bracketed_length(rest).unwrap_or(0),
         [b'`', ..] => backquoted_length(rest).unwrap_or(0),
         [b'[', b'[', b' ', ..] => test_length(rest).unwrap_or(2),
-        [b'<', b'>', ..] | [b'$' | b'=' | b'[' | b']', ..] => 1,
+        [b'<', b'>', ..] | [b'*', b'"' | b'\'', ..] | [b'$' | b'=' | b'[' | b']', ..] => 1,
         [b'#' | b'%' | b'@' | b'?', ..] => {
             usize::from(before.last().is_some_and(|&byte| is_name_byte(byte)))
         }
@@ -78,7 +87,9 @@ fn stand_in(before: &[u8], rest: &[u8]) -> Option<String> {
         ("&!", "& "),
         ("\\\n\n", " "),
     ];
-    if !before.last().is_none_or(u8::is_ascii_whitespace) {
+    if matches!(rest, b"\\\n" | b"\\") {
+        return Some(" ".into());
+    } else if !before.last().is_none_or(u8::is_ascii_whitespace) {
         return None;
     }
     let last = || before.iter().rfind(|byte| !b" \t".contains(byte)).unwrap_or(&b'\n');
@@ -87,7 +98,6 @@ fn stand_in(before: &[u8], rest: &[u8]) -> Option<String> {
         words.nth(2) == Some(b"for")
     };
     match rest {
-        b"\\\n" | b"\\" => Some(" ".into()),
         [b'(', b')', b' ', b'{', ..] if *last() == b'\n' => Some("  ".into()),
         // After a pipeline of three, the grammar may join the next line to it. A list is safe.
         [b'|', b' ', after @ ..] if !may_be_a_pattern(after) => Some("||".into()),
@@ -143,7 +153,7 @@ fn bracketed_length(text: &[u8]) -> Option<usize> {
     (depth == 0 && has_whole_quotes(&text[..length])).then_some(length)
 }
 
-fn has_whole_quotes(text: &[u8]) -> bool {
+pub fn has_whole_quotes(text: &[u8]) -> bool {
     let (mut open, mut bytes) = (None, text.iter());
     while let Some(&byte) = bytes.next() {
         match (byte, open) {

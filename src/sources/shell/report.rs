@@ -51,7 +51,8 @@ impl Report {
         let programs = started.iter().map(|it| (it.program.as_str(), lines.at(it.offset)));
         let scopes = scopes::name(&Vec::from_iter(programs));
         let (mut launches, mut by_offset) = (Vec::new(), BTreeMap::new());
-        for (Started { offset, environment, guesses, .. }, scope) in started.into_iter().zip(scopes)
+        for (Started { offset, environment, guesses, is_partial, .. }, scope) in
+            started.into_iter().zip(scopes)
         {
             by_offset.entry(offset).or_insert(launches.len());
             let sure =
@@ -60,7 +61,13 @@ impl Report {
                 .into_iter()
                 .map(|(name, it)| assignment(name, Value::Known(it.text), it.site));
             let (variables, possibilities) = (sure.collect(), possible.collect());
-            launches.push(Launch { scope, variables, possibilities, ..Launch::default() });
+            launches.push(Launch {
+                scope,
+                variables,
+                possibilities,
+                mishaps: Vec::new(),
+                partial: is_partial,
+            });
         }
         // A mishap belongs to the next launch, which it was meant for.
         for (span, mishap) in self.mishaps.into_values() {

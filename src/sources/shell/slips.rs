@@ -69,7 +69,9 @@ impl<'t> Shell<'t> {
         prefix.iter().for_each(|word| self.notice_a_bare_semicolon(word.source, word.span()));
         let Some((first, rest)) = fields.split_first() else { return false };
         let span = first.span.start..rest.first().unwrap_or(first).span.end;
-        if let Some(name) = after_a_dollar(first.source) {
+        if self.text.get(span.start.wrapping_sub(1)..).is_some_and(goes_on_with_a_list) {
+            return true;
+        } else if let Some(name) = after_a_dollar(first.source) {
             self.lost(name, first.span.clone(), DOLLAR);
         } else if let Some(name) = catalogued(first.source)
             .filter(|_| rest.first().is_some_and(|it| it.source.starts_with('=')))
@@ -234,9 +236,9 @@ impl<'t> Shell<'t> {
         }
     }
 
-    /// `HSA_CU_MASK=0:0-7;1:0-7`.
+    /// `HSA_CU_MASK=0:0-7;1:0-7` and `PYTORCH_ROCM_ARCH=gfx90a;gfx942`.
     fn notice_a_bare_semicolon(&mut self, source: &str, span: Span) {
-        if let [b';', b'0'..=b'9', ..] = self.text.as_bytes()[span.end..]
+        if goes_on_with_a_list(&self.text[span.end..])
             && let Some((name, value)) = source.split_once('=')
             && catalogued(name).is_some()
         {
@@ -285,4 +287,10 @@ fn is_a_value_for(name: &str, field: &Field) -> bool {
 fn is_stray(field: &Field) -> bool {
     let word = field.known().map(str::trim_end).filter(|it| !it.is_empty());
     word.is_some_and(|word| Target::of(word).is_none() && !is_valid_name(word))
+}
+
+/// Whether a text is a `;` and a number or a GPU target, which is no program.
+fn goes_on_with_a_list(text: &str) -> bool {
+    let item = text.strip_prefix(';').map(|it| it.strip_prefix("gfx").unwrap_or(it));
+    item.is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()))
 }

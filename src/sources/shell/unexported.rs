@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::flow::Shell;
 use super::setting::{Environment, Setting};
 use super::syntax::{Command, Span, Word, names_in};
-use crate::catalog;
+use crate::catalog::{self, Kind, Phase};
 use crate::launch::MishapKind;
 
 #[derive(Default)]
@@ -87,7 +87,10 @@ impl<'t> Shell<'t> {
             return;
         };
         let is_array = variable.is_special && variable.setting.guesses().is_empty();
-        if catalog::find(name).is_none() || is_array {
+        // A script that names the folder of an installation mostly does so for itself.
+        let is_a_setting =
+            |it: &catalog::Variable| (it.kind, it.phase) != (Kind::Path, Phase::Build);
+        if !catalog::find(name).is_some_and(is_a_setting) || is_array {
             self.uses.has_other_plain_variables = true;
             return;
         }

@@ -57,7 +57,7 @@ impl<'t> Shell<'t> {
         }
         for id in self.variables.ids() {
             let old = self.variables.get(id);
-            if !matches!(old.setting.value, Value::Unknown(_)) {
+            if !matches!(old.setting.value, Value::Unknown(_)) || old.export == Export::No {
                 let (setting, export) = (old.setting.doubted(), old.export.unless_changed());
                 self.variables.set(id, Variable { setting, export, ..*old });
             }

@@ -35,6 +35,8 @@ pub struct Start<'a, 't> {
     /// The wrapper that names the launch, where the program's own name is not sure.
     pub launcher: Option<&'a Field<'t>>,
     pub changes: Vec<Change>,
+    /// Whether it is given an `--env-file`.
+    pub names_a_file: bool,
 }
 
 pub enum Change {

@@ -76,6 +76,14 @@ fn what_compose_refuses_is_never_clean() {
 }
 
 #[test]
+fn a_bracket_may_close_right_under_its_key() {
+    let text = "services:\n  a:\n    command: [\n      'x', # y\n    ]\n    environment: {\n      HSA_A: '1'\n    }\n";
+    let place =
+        source("compose", text).unwrap().contents.launches[0].variables["HSA_A"].place.clone();
+    assert_eq!(&text[place.unwrap().value.unwrap()], "'1'");
+}
+
+#[test]
 fn places_count_bytes_after_wide_characters() {
     let text = "# 日本語\nx: [é, \"🚀\"] # é\ny: |\n  é\nenvironment:\n  - \"HSA_A=1\" # é\n";
     let contents = source("compose", text).unwrap().contents;
@@ -131,13 +139,18 @@ fn kubernetes_expands_earlier_variables_and_takes_only_strings() {
                 "env: [{name: HSA_A, value: 11.0}, {name: HSA_B, value: on}, {name: HSA_C, value: 11.0.0}]",
                 "HSA_A=11.0 | HSA_B=on | HSA_C=11.0.0 | Unquoted(HSA_A) | Unquoted(HSA_B)",
             ),
-            ("env: {HSA_XNACK: '1'}", "unread@1"),
+            ("containers: [{env: {HSA_XNACK: '1'}}]", "unread@1"),
+            (
+                "app: {env: {HSA_A: 0x10, HSA_B: '${B}', HSA_C: ''}}",
+                "HSA_A? | HSA_B? | HSA_C? | HSA_A~16",
+            ),
         ],
     );
 }
 
 #[test]
 fn a_template_is_not_clean() {
+    assert_each("", &[("{{- if .Values.x }}\napiVersion: v1\n{{- end }}\n", "unread@1")]);
     assert_each(
         "kubernetes",
         &[

@@ -7,10 +7,11 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
-use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
+use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Tag};
 pub use typing::{Typed, is_old_boolean};
 
 use super::collector::Collector;
+use super::spliced::Spliced;
 use crate::files::MIB;
 
 const DEEPEST: usize = 64;
@@ -45,13 +46,15 @@ enum Shape {
 /// The documents as far as the first fault, which is reported.
 pub fn documents(found: &mut Collector) -> Vec<Rc<Node>> {
     let text = found.text;
-    let (mut tree, mut offsets) = (Tree::default(), Offsets { text, characters: 0, bytes: 0 });
+    let (mut tree, padded) = (Tree::default(), with_closers_indented(text));
+    let mut offsets = Offsets { text: &padded.text, characters: 0, bytes: 0 };
+    let mut offset_of = |marker: &Marker| padded.offset(offsets.of(marker.index()));
     let is_template = || text.contains("{{");
-    for event in Parser::new_from_str(text) {
+    for event in Parser::new_from_str(&padded.text) {
         let (event, span) = match event {
             Ok(parsed) => parsed,
             Err(error) => {
-                let at = offsets.of(error.marker().index());
+                let at = offset_of(error.marker());
                 match error.info() {
                     "recursion limit exceeded" => found.refuse(at, too_deep()),
                     _ if is_template() => found.unread(at, TEMPLATE),
@@ -60,7 +63,7 @@ pub fn documents(found: &mut Collector) -> Vec<Rc<Node>> {
                 break;
             }
         };
-        let span = offsets.of(span.start.index())..offsets.of(span.end.index());
+        let span = offset_of(&span.start)..offset_of(&span.end);
         // `{{ .Values.x }}` happens to be YAML: a mapping whose key is a mapping.
         if matches!(event, Event::MappingStart(..)) && text[span.start..].starts_with("{{") {
             found.unread(span.start, TEMPLATE);
@@ -72,6 +75,20 @@ pub fn documents(found: &mut Collector) -> Vec<Rc<Node>> {
         }
     }
     tree.documents
+}
+
+/// Compose and Kubernetes take a `]` or `}` that stands right under its key. The standard does not.
+fn with_closers_indented(text: &str) -> Spliced {
+    let (mut padded, mut copied) = (Spliced::default(), 0);
+    let closers = text.match_indices('\n').map(|(end, _)| end + 1);
+    let closes = |at: &usize| text[*at..].trim_start_matches(' ').starts_with([']', '}']);
+    for start in closers.filter(closes).take(MOST_NODES) {
+        padded.push(copied, &text[copied..start]);
+        padded.push(start, " ");
+        copied = start;
+    }
+    padded.push(copied, &text[copied..]);
+    padded
 }
 
 /// Whether a quoted value is left for a template engine to fill in.

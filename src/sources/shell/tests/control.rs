@@ -59,6 +59,7 @@ fn unseen_code_may_change_anything_before_it() {
         ("export AA=1; . ./site.sh; export BB=2; ./x", "AA? BB=2 AA~1"),
         ("export AA=1; eval \"$(cat settings)\"; ./x", "AA? AA~1"),
         ("export AA=1; export $(cat .env); ./x", "AA? AA~1"),
+        ("export -n AA; . ./site.sh; ./x", "AA?"),
         ("eval 'export AA=1'; ./x", "AA?"),
         ("export AA=1; eval \"$command\"", "AA=1"),
         ("export AA=1; source venv/bin/activate; module load rocm; ./x", "AA=1"),
@@ -85,12 +86,19 @@ fn valid_shell_that_the_grammar_alone_would_miss_is_read() {
         "[ a -a \\( b -o c \\) ]",
         "time { ls; }",
         "echo ==",
+        "ls 2>&1 <<<y",
+        "case $a in *\"b \"*\" c\") :;; esac",
+        "if cat <<E; then\nEND\n E\nE\n:\nfi",
+        "cat <<-'E' <<F 2>&1 &\nexport BB=1 '\n\tE\nF",
+        "echo 'cat <<E' # <<E\ncat <<E \\\n -n\nexport BB=1\nE",
+        "a=$(cat <<E\n)\nE\n)\nb=$(cat <<E\nE)",
         "exec 3<>file",
         "a=$(case $b in c) echo ')';; esac)",
         "a=(\n one # it's\n two\n)",
     ] {
         assert_eq!(summary(&format!("{line}\n\\export AA=1\n")), "AA=1", "{line}");
     }
+    assert_eq!(summary("AA=1 ./x a\\\n"), "AA=1");
 }
 
 #[test]

@@ -65,3 +65,23 @@ fn schedulers_add_to_the_environment() {
         ("mpirun -np 2 --mca a b -x AA=1 -genv BB 2 ./x -x CC=3", "AA=1 BB=2"),
     ]);
 }
+
+#[test]
+fn settings_in_an_array_or_after_sh_c_are_dynamic_and_still_checked() {
+    assert_summaries(&[
+        ("a=(-e AA=1\n # -e CC=3\n)\na+=(-e \"BB=$b\"); docker run \"${a[@]}\" i", "AA? BB? AA~1"),
+        ("declare -a a=(AA=1); b=(env \"${a[@]}\" ./x); \"${b[@]}\"", "AA? AA~1"),
+        ("a=(AA=1); echo \"${a[@]}\"; ./x", ""),
+        ("export BB=2; srun bash -lc 'export AA=1; echo CC=3; ./x'", "AA? BB=2 AA~1"),
+        ("./x -c 'AA=1'", ""),
+    ]);
+}
+
+#[test]
+fn a_launch_is_partial_where_another_file_may_add_to_it() {
+    let is_partial = |script| contents(script).launches[0].partial;
+    assert!(is_partial(". ./site.sh; export AA=1; ./x"));
+    assert!(is_partial(". ./site.sh; export AA=1"));
+    assert!(is_partial("docker run --env-file gpu.env -e AA=1 image"));
+    assert!(!is_partial(". venv/bin/activate; export AA=1; ./x"));
+}

@@ -25,6 +25,8 @@ fn a_plain_variable_with_a_use_is_left_alone() {
         ("AA=1; . ./launch.sh", "AA? AA~1"),
         ("name=job\nAA=1\n", "AA? AA~1"),
         ("ROCM_VERSION=6.3; ./x", ""),
+        ("ROCM_PATH=${ROCM_PATH:-/opt/rocm}; ./x", ""),
+        ("name=job\nAA=1\ntargets=gfx90a;gfx942\n", "AA? AA~1"),
     ]);
 }
 
@@ -38,6 +40,10 @@ fn slips_are_reported_once() {
         ("export AA=1, BB=2", "AA=1, BB=2 AA!Altered"),
         ("export CC=0, 1", "CC=0, CC!Altered"),
         ("export CC=0;1", "CC=0 CC!Altered"),
+        (
+            "export PYTORCH_ROCM_ARCH=gfx90a;gfx942",
+            "PYTORCH_ROCM_ARCH=gfx90a PYTORCH_ROCM_ARCH!Altered",
+        ),
         ("export $AA=1", "AA!Lost"),
         ("export “AA=1”", "AA!Lost"),
         ("export\u{a0}AA=1", "AA!Lost"),
