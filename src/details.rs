@@ -127,6 +127,7 @@ pub fn exported(name: &str, setting: &Setting, release: Release) -> String {
         (Some(Value::Mask(bits)), Ok(Some(text))) => {
             format!("{bits:#x}, exported as {text}: {meaning}")
         }
+        (Some(Value::Choice(item)), Ok(Some(text))) => format!("{}, exported as {text}", item.name),
         (Some(_), Ok(Some(text))) if text == meaning => format!("exported as {text}"),
         (Some(Value::Text(_)) | None, Ok(Some(_))) => format!("{meaning}, exported as written"),
         (Some(_), Ok(Some(text))) => format!("{meaning}, exported as {text}"),

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
 
-use super::{VARIABLES, Variable, near_miss};
+use super::{VARIABLES, Variable, near_miss, newest_release};
 
 static MATCHER: LazyLock<SkimMatcherV2> = LazyLock::new(|| SkimMatcherV2::default().ignore_case());
 
@@ -54,7 +54,8 @@ impl Query {
             Some((self.rank(variable.name, prose)?, variable))
         };
         let mut hits: Vec<_> = VARIABLES.iter().zip(PROSE.iter()).filter_map(rank).collect();
-        hits.sort_by_key(|(rank, it)| (*rank, !it.common, it.status.is_some(), it.name.len()));
+        let is_inert = |it: &Variable| !it.has_effect(newest_release());
+        hits.sort_by_key(|(rank, it)| (*rank, !it.common, is_inert(it), it.name.len()));
         let mut results: Vec<_> = hits.iter().map(|&(_, variable)| variable).collect();
         if hits.first().is_none_or(|&(rank, _)| rank > Rank::Prose) {
             let typed = self.words.join("_");

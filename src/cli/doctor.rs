@@ -17,6 +17,7 @@ use crate::machine::install::{Install, Places};
 use crate::machine::startup::{self, Origin};
 use crate::machine::topology::Topology;
 use crate::machine::visibility::{self, Seen};
+use crate::sources::secrets;
 
 /// Report the ROCm, the GPUs and the variables here, for a bug report
 #[derive(clap::Args)]
@@ -56,7 +57,10 @@ struct InEffect<'a> {
 
 impl Args {
     pub fn run(self, common: &Common) -> Result<Exit> {
-        let (launch, topology) = (Launch::current(), Topology::load()?);
+        let (mut launch, topology) = (Launch::current(), Topology::load()?);
+        secrets::withhold(&mut launch);
+        // The list of variables says which were withheld.
+        launch.mishaps.clear();
         let context = Context { topology: Some(&topology), ..common.context(Subject::Environment) };
         let (release, mut findings) = (context.release(), check::check(&launch, context));
 
@@ -75,7 +79,7 @@ impl Args {
             gpus: visibility::trace(&topology, &launch, release),
             profile: hook::active(),
             variables: Vec::from_iter(
-                launch.variables.keys().filter_map(|name| InEffect::of(name, &launch, release)),
+                launch.variables.keys().map(|name| InEffect::of(name, &launch, release)),
             ),
             origins,
             findings,
@@ -106,18 +110,20 @@ impl Report<'_> {
 }
 
 impl<'a> InEffect<'a> {
-    fn of(name: &'a str, launch: &'a Launch, release: Release) -> Option<Self> {
-        let text = launch.text(name)?;
+    fn of(name: &'a str, launch: &'a Launch, release: Release) -> Self {
+        let Some(text) = launch.text(name) else {
+            return Self { name, value: None, meaning: "seems to hold a secret".into() };
+        };
         let Some(variable) = catalog::find(name) else {
             // A name that only starts as ROCm's do may be anybody's, and hold anything.
             let is_known = catalog::is_also_read(name) || near_miss::of(name).is_some();
             let value = Some(text).filter(|text| is_known || text.parse::<i16>().is_ok());
-            return Some(Self { name, value, meaning: "is not in the catalogue".into() });
+            return Self { name, value, meaning: "is not in the catalogue".into() };
         };
         let meaning = match details::why_no_effect(variable, release) {
             Some(why) => format!("has no effect ({why})"),
             None => details::reading(variable, release, text),
         };
-        Some(Self { name, value: Some(text), meaning })
+        Self { name, value: Some(text), meaning }
     }
 }

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Common, Exit, output};
+use super::output::{self, DIM};
+use super::{Common, Exit};
 use crate::files::show;
 use crate::profile::preset::PRESETS;
 use crate::profile::store::{Origin, Store};
@@ -120,20 +121,30 @@ fn list(store: &Store, json: bool) -> Result<()> {
     if json {
         output::print_json(&rows)?;
     } else {
-        let text = |row: &Row| match row {
-            Row { error: Some(_), .. } => "(broken)".into(),
-            Row { hidden: true, .. } => {
-                format!("(preset, hidden by your profile) {}", row.description)
-            }
-            Row { preset: true, .. } => format!("(preset) {}", row.description),
-            _ => visible(&row.description).into_owned(),
-        };
-        output::print(&output::two_columns(&Vec::from_iter(
-            rows.iter().map(|it| (&*it.name, text(it))),
-        )))?;
+        output::print(&table(&rows))?;
     }
     rows.iter().filter_map(|row| row.error.as_ref()).for_each(output::warn);
     Ok(())
+}
+
+/// A terminal has little width to spare, so there a heading marks the presets. In a pipe, each line does.
+fn table(rows: &[Row]) -> String {
+    let has_heading = output::width().is_some();
+    let text = |row: &Row| match row {
+        Row { error: Some(_), .. } => "(broken)".into(),
+        Row { hidden: true, .. } => format!("(preset, hidden by your profile) {}", row.description),
+        Row { preset: true, .. } if !has_heading => format!("(preset) {}", row.description),
+        _ => visible(&row.description).into_owned(),
+    };
+    let lines = |rows: &[Row]| {
+        output::two_columns(&Vec::from_iter(rows.iter().map(|it| (&*it.name, text(it)))))
+    };
+    if !has_heading {
+        return lines(rows);
+    }
+    let (saved, presets) = rows.split_at(rows.partition_point(|row| !row.preset));
+    let saved = if saved.is_empty() { "No saved profile yet\n".into() } else { lines(saved) };
+    format!("{saved}\n{DIM}Presets; `profile show NAME` says more{DIM:#}\n{}", lines(presets))
 }
 
 fn show_toml(store: &Store, name: &str) -> Result<()> {

@@ -18,6 +18,7 @@ use crate::text::quoted;
 
 /// Run a command under layers; its signals and exit status are its own
 #[derive(clap::Args)]
+#[command(override_usage = "rocm-envtui run [OPTIONS] <LAYER>... -- <COMMAND>...")]
 #[command(after_help = "\
 Examples:
   rocm-envtui run memory-fault -- ./app
@@ -30,14 +31,15 @@ pub struct Args {
     #[arg(long, short)]
     quiet: bool,
     /// The program and its arguments
-    #[arg(last = true, required = true)]
+    #[arg(last = true)]
     command: Vec<OsString>,
 }
 
 impl Args {
     pub fn run(self, common: &Common) -> Result<Exit> {
+        let (program, arguments) = (self.command.split_first())
+            .context("put -- before the command, as in `rocm-envtui run memory-fault -- ./app`")?;
         let profile = layers::merge(&common.store, &self.layers)?;
-        let (program, arguments) = self.command.split_first().context("name a command after --")?;
         let mut command = Command::new(program);
         for entry in Export::of(&profile)?.entries {
             match entry.text {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 
+use super::output;
 use crate::check::{Finding, Severity};
 use crate::launch::Place;
 use crate::sources::secrets;
@@ -32,17 +33,27 @@ pub fn render(finding: &Finding, scopes: &[&str], file: &str, text: &str, place:
         None => (Origin::path(file).line(place.line).into(), String::new()),
     };
     let scopes = (!scopes.is_empty()).then(|| Level::NOTE.with_name("scope").message(list(scopes)));
-    let fix = Level::HELP.with_name("fix").message(&finding.fix.advice);
-    let group = level
-        .primary_title(&finding.message)
-        .id(finding.rule)
-        .element(source)
-        .elements(scopes)
-        .element(fix);
+    let fix = Level::HELP.with_name("fix").message(wrapped("  = fix: ", &finding.fix.advice));
+    let title =
+        wrapped(&format!("{}[{}]: ", finding.severity.label(), finding.rule), &finding.message);
+    let group =
+        level.secondary_title(title).id(finding.rule).element(source).elements(scopes).element(fix);
     // The line is cut already, and the renderer would cut the underlined part too.
     let rendered = Renderer::styled().term_width(LONGEST * 20).render(&[group]);
     // Its column counts what is shown of the line, which is not the file's column.
     rendered.replacen(&format!("{origin}{column}\n"), &format!("{origin}\n"), 1) + "\n"
+}
+
+/// Text that fits the terminal when the renderer hangs it after `lead`.
+fn wrapped(lead: &str, text: &str) -> String {
+    // The gutter grows with the line's number.
+    const GUTTER: usize = 4;
+    let text = visible(text);
+    let Some(width) = output::width() else { return text.into() };
+    textwrap::fill(
+        &text,
+        textwrap::Options::new(width.saturating_sub(lead.len() + GUTTER)).break_words(false),
+    )
 }
 
 fn list(scopes: &[&str]) -> String {

@@ -40,7 +40,9 @@ impl fmt::Display for Hidden<'_> {
             Self::UnknownTarget(name) => write!(f, "{name} is no target that ROCr knows"),
             Self::TooNew(since) => write!(f, "ROCr knows its target only since {since}"),
             Self::NotListed(name) => write!(f, "not in {name}"),
-            Self::ListEndsEarly(name) => write!(f, "{name} ends at a bad item"),
+            Self::ListEndsEarly(name) => {
+                write!(f, "{name} stops at an item that names no new GPU")
+            }
         }
     }
 }

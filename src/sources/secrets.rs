@@ -16,7 +16,7 @@ pub fn find(text: &str) -> Option<usize> {
 }
 
 /// Forgets every value that holds one, and says so.
-pub(super) fn withhold(launch: &mut Launch) {
+pub fn withhold(launch: &mut Launch) {
     let holds_one = |state: &State| matches!(state, State::Set(text) if find(text).is_some());
     launch.possibilities.retain(|(_, it)| !holds_one(&it.state));
     for (name, assignment) in launch.variables.iter_mut().filter(|(_, it)| holds_one(&it.state)) {

@@ -9,7 +9,6 @@ use super::effect::{Effect, Ending, Job};
 use super::field::Field;
 use super::model::document::{Change, Document};
 use crate::catalog::Kind;
-use crate::check::Subject;
 use crate::export::FORMATS;
 use crate::profile::Setting;
 use crate::text::visible;
@@ -150,11 +149,9 @@ impl App {
         let is_switch = Setting::variable(name).is_some_and(|it| it.kind == Kind::Switch);
         match (action, name.strip_suffix("<N>")) {
             (Action::Fix, _) => {
-                let subject =
-                    if model.is_about_shell() { Subject::Environment } else { Subject::Profile };
                 let finding = model.fixable().or(model.findings_of(name).next()).cloned();
                 match finding {
-                    Some(finding) => model.fix(&finding, subject),
+                    Some(finding) => model.fix(&finding, model.subject_of(name)),
                     None => model.say("Nothing to fix here; ! lists every finding"),
                 }
             }

@@ -32,6 +32,15 @@ fn a_machine_with_nothing_is_healthy() {
 }
 
 #[test]
+fn a_secret_inside_a_value_of_ours_is_withheld() {
+    let flags = [("HIPCC_COMPILE_FLAGS_APPEND", "-O2 -D API_TOKEN=hunter2")];
+    for arguments in [&[][..], &["--json"]] {
+        let ran = doctor(&Home::new(), arguments, &flags).prints("HIPCC_COMPILE_FLAGS_APPEND");
+        assert!(!ran.stdout.contains("hunter2"), "{ran:#?}");
+    }
+}
+
+#[test]
 fn the_report_fits_80_columns_and_holds_no_secret() {
     let home = with_gpus();
     home.write(".root/opt/rocm/.info/version", "6.3.3-74\n");

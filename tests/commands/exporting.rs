@@ -118,6 +118,7 @@ fn run_ends_as_its_command_does() {
     Ran::of(&mut home.command(&["run", "A=1", "--", "sh", "-c", "exit 42"])).exits(42);
     home.run("run A=1 -- no-such-command").exits(127).says("no-such-command");
     home.run("run A=1 -- /").exits(126);
+    home.run("run hang ./app").exits(2).says("put -- before the command");
     home.run("run A=1 -- echo --quiet -- --help").ok().prints("--quiet -- --help\n");
 }
 

@@ -19,7 +19,8 @@ impl Model {
         let in_shell = subject == Subject::Environment;
         let launch =
             if in_shell { self.surroundings.shell.clone() } else { self.profile().launch() };
-        let gone = in_shell.then_some(Setting::Unset);
+        // Only to drop it from the profile would let the shell's value through.
+        let gone = self.surroundings.shell.text(name).map(|_| Setting::Unset);
         self.edit(name, |profile| match edit {
             Edit::Write(text) => profile.put(name, Some(Setting::exporting(name, text))),
             Edit::Add { name, text } => profile.put(name, Some(Setting::exporting(name, text))),

@@ -37,6 +37,8 @@ pub struct Model {
     pub notice: Option<Notice>,
     pub findings: Vec<Finding>,
     pub shell_findings: Vec<Finding>,
+    /// Of the shell with the profile over it, for the variables that the profile does not name.
+    inherited_findings: Vec<Finding>,
     /// The export's lines, safe to show, or why there is none.
     pub preview: Result<Vec<String>, String>,
 }
@@ -59,6 +61,7 @@ impl Model {
             notice: None,
             findings: Vec::new(),
             shell_findings: Vec::new(),
+            inherited_findings: Vec::new(),
             preview: Ok(Vec::new()),
         };
         model.refresh();
@@ -82,10 +85,20 @@ impl Model {
         self.known_release().unwrap_or_else(catalog::newest_release)
     }
 
-    /// The findings that the list marks: the shell's in its own tab, and else the profile's.
+    /// The findings that the list marks: the shell's in its own tab, and else those of the value in effect.
     pub fn findings_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Finding> {
-        let all = if self.is_about_shell() { &self.shell_findings } else { &self.findings };
+        let all = match self.subject_of(name) {
+            _ if self.is_about_shell() => &self.shell_findings,
+            Subject::Profile => &self.findings,
+            _ => &self.inherited_findings,
+        };
         all.iter().filter(move |finding| finding.variable == name)
+    }
+
+    /// Whose value a variable's row is about.
+    pub fn subject_of(&self, name: &str) -> Subject {
+        let is_own = self.setting(name).is_some() && !self.is_about_shell();
+        if is_own { Subject::Profile } else { Subject::Environment }
     }
 
     pub fn is_about_shell(&self) -> bool {
@@ -135,6 +148,8 @@ impl Model {
         let shell = &self.surroundings.shell;
         self.findings = self.check(&self.profile().launch(), Subject::Profile);
         self.shell_findings = self.check(shell, Subject::Environment);
+        self.inherited_findings =
+            self.check(&self.launch_under(self.profile()), Subject::Environment);
         self.preview = Export::of(self.profile())
             .and_then(|export| self.format.commented(&export))
             .map(|text| text.split_terminator('\n').map(|line| visible(line).into()).collect())

@@ -179,3 +179,18 @@ fn the_gpus_follow_the_lists_as_they_are_edited() {
     window.edit("HIP_VISIBLE_DEVICES").press("Space").shows("HIP gets GPU 1 as 0").press("Enter");
     window.shows("GPU 0 gfx1100 → ROCr 1 → hidden: not in HIP_VISIBLE_DEVICES");
 }
+
+#[test]
+fn an_inherited_fault_is_marked_in_every_tab_until_the_profile_mends_it() {
+    let mut window = Window::in_shell(&[("AMD_LOG_MASK", "2048")]);
+    window.press("/ AMD_LOG_MASK Enter").shows("f fixes it").press("f");
+    assert_eq!(window.exported(), "AMD_LOG_LEVEL='4'");
+    assert!(!window.screen().contains("f fixes it"));
+}
+
+#[test]
+fn a_fix_that_removes_a_variable_does_not_let_that_of_the_shell_through() {
+    let mut window = Window::in_shell(&[("HSA_OVERRIDE_GFX_VERSION", "gfx1100")]);
+    window.press("/ HSA_OVERRIDE_GFX_VERSION Enter f").shows("needless").press("f");
+    assert_eq!(window.exported(), "unset -v HSA_OVERRIDE_GFX_VERSION");
+}

@@ -22,7 +22,7 @@ pub fn of(buffer: &Buffer) -> String {
     let (columns, rows) = (usize::from(buffer.area.width), usize::from(buffer.area.height));
     let (width, height) = (columns * CELL.0 + 2 * MARGIN, rows * CELL.1 + 2 * MARGIN);
     let mut svg = format!(
-        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {width} {height}' font-size='15' \
+        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {width} {height}' font-size='14.95' \
          font-family='DejaVu Sans Mono,Menlo,Consolas,monospace' xml:space='preserve' style='white-space:pre'>\n\
          <rect width='{width}' height='{height}' rx='8' fill='{PAPER}'/>\n"
     );

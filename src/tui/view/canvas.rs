@@ -51,12 +51,17 @@ impl Canvas<'_, '_> {
 
     /// `↑ 3 ↓ 12`, at the right of a border.
     pub fn more(&mut self, edge: Rect, window: &Range<usize>, rows: usize) {
+        self.hidden(edge, window.start, rows - window.end);
+    }
+
+    /// The same, where not every row counts.
+    pub fn hidden(&mut self, edge: Rect, above: usize, below: usize) {
         let part =
             |arrow, hidden| if hidden == 0 { String::new() } else { format!(" {arrow} {hidden}") };
-        let label = part('↑', window.start) + &part('↓', rows - window.end);
+        let label = part('↑', above) + &part('↓', below);
         if !label.is_empty() {
             let edge = Rect { width: edge.width.saturating_sub(2), height: 1, ..edge };
-            self.widget(Line::styled(label + " ", theme::DIM).right_aligned(), edge);
+            self.widget(Line::from(theme::dim(label + " ")).right_aligned(), edge);
         }
     }
 

@@ -64,7 +64,9 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
         let actions = [Action::Focus(Pane::Variables), Action::Point(at)];
         canvas.on_click(row, actions.into_iter().chain(selected.then_some(Action::Confirm)));
     }
-    canvas.more(edge(area, app), &window, browser.rows.len());
+    let entries = |rows: &[Row]| rows.iter().filter(|row| matches!(row, Row::Entry(_))).count();
+    let (above, below) = (&browser.rows[..window.start], &browser.rows[window.end..]);
+    canvas.hidden(edge(area, app), entries(above), entries(below));
 }
 
 fn nothing_here(model: &Model) -> &'static str {
@@ -88,18 +90,15 @@ fn draw_entry(canvas: &mut Canvas, row: Rect, entry: &Entry, query: &Query, mode
     line.extend(name(&entry.name, query, style));
     let names = usize::from(row.width / 2).clamp(NAME_COLUMN.0, NAME_COLUMN.1);
     line.push_span(" ".repeat(names.saturating_sub(line.width()).max(1)));
-    line.extend(values(entry, setting, inert, model));
-
     let worst = model.findings_of(&entry.name).map(|finding| finding.severity).min();
     let text = Rect { width: row.width - if worst.is_some() { 3 } else { 0 }, ..row };
-    match entry.variable.filter(|_| row.width >= ROOM_FOR_SUMMARY) {
-        None => canvas.line(text, &line),
-        Some(variable) => {
-            let used = (names + VALUE_COLUMN) as u16;
-            canvas.line(Rect { width: used, ..text }, &line);
-            let rest = Rect { x: text.x + used + 2, width: text.width - used - 2, ..text };
-            canvas.line(rest, &theme::dim(variable.summary).into());
-        }
+    let summary = entry.variable.filter(|_| row.width >= ROOM_FOR_SUMMARY).map(|it| it.summary);
+    let used = if summary.is_some() { (names + VALUE_COLUMN) as u16 } else { text.width };
+    line.extend(values(entry, inert, usize::from(used).saturating_sub(line.width()), model));
+    canvas.line(Rect { width: used, ..text }, &line);
+    if let Some(summary) = summary {
+        let rest = Rect { x: text.x + used + 2, width: text.width - used - 2, ..text };
+        canvas.line(rest, &theme::dim(summary).into());
     }
     if let Some(worst) = worst {
         canvas.widget(Line::from(theme::alert(worst, theme::mark(worst))).right_aligned(), row);
@@ -119,24 +118,20 @@ fn name(name: &str, query: &Query, style: Style) -> Vec<Span<'static>> {
     name.chars().enumerate().map(letter).collect()
 }
 
-/// The profile's value and the shell's, or else the default.
-fn values(
-    entry: &Entry,
-    setting: Option<&Setting>,
-    inert: bool,
-    model: &Model,
-) -> Vec<Span<'static>> {
-    let in_shell = model.surroundings.shell.text(&entry.name);
-    let room = if in_shell.is_some() { VALUE_COLUMN / 2 } else { usize::from(u8::MAX) };
-    let own = setting.map(|it| cut(&it.describe(&entry.name, model.release()), room).into_owned());
-    let mut spans = Vec::from_iter(own.map(|text| Span::styled(text + " ", theme::CHOSEN)));
-    spans.extend(in_shell.map(|text| match text {
-        "" => "in shell: (empty)".into(),
+/// The profile's value and the shell's, or else the default. Each of the two is sure of half the room.
+fn values(entry: &Entry, inert: bool, room: usize, model: &Model) -> Vec<Span<'static>> {
+    let in_shell = model.surroundings.shell.text(&entry.name).map(|text| match text {
+        "" => Span::raw("in shell: (empty)"),
         text => format!("in shell: {}", excerpt(text)).into(),
-    }));
-    match entry.variable.filter(|_| spans.is_empty()) {
-        None => spans,
-        Some(_) if inert => vec![theme::dim("(no effect)")],
-        Some(variable) => vec![theme::dim(value::describe_default(variable, model.release()))],
+    });
+    let room = room - in_shell.as_ref().map_or(0, |it| (it.width() + 1).min(room / 2));
+    let own = model.setting(&entry.name).map(|it| it.describe(&entry.name, model.release()));
+    let own = own.map(|text| Span::styled(cut(&text, room).into_owned(), theme::CHOSEN));
+    match (own, in_shell, entry.variable) {
+        (Some(own), Some(in_shell), _) => vec![own, " ".into(), in_shell],
+        (Some(only), None, _) | (None, Some(only), _) => vec![only],
+        (None, None, None) => Vec::new(),
+        (None, None, Some(_)) if inert => vec![theme::dim("(no effect)")],
+        (None, None, Some(it)) => vec![theme::dim(value::describe_default(it, model.release()))],
     }
 }
