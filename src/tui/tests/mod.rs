@@ -192,8 +192,9 @@ impl Window {
     fn draw(&mut self, colour: bool) -> Buffer {
         let Size { width, height } = self.app.size;
         let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
-        let frame = terminal.draw(|frame| self.targets = view::draw(frame, &self.app, colour));
-        frame.unwrap().buffer.clone()
+        let mut frame = terminal.get_frame();
+        self.targets = view::draw(&mut frame, &self.app, colour);
+        std::mem::take(frame.buffer_mut())
     }
 
     fn screen(&mut self) -> String {
