@@ -19,6 +19,7 @@ use std::{env, fs};
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed=assets");
+    link_unwinder_in();
     match generate() {
         Ok(()) => ExitCode::SUCCESS,
         Err(faults) => {
@@ -27,6 +28,14 @@ fn main() -> ExitCode {
             }
             ExitCode::FAILURE
         }
+    }
+}
+
+/// Loading `libgcc_s` is a twentieth of what `run` costs, and small containers may lack it.
+fn link_unwinder_in() {
+    let has = |name, part| env::var(name).is_ok_and(|text| text.contains(part));
+    if has("TARGET", "-linux-gnu") && !has("CARGO_CFG_TARGET_FEATURE", "crt-static") {
+        println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
     }
 }
 

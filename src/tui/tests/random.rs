@@ -50,10 +50,15 @@ fn events() -> impl Strategy<Value = Vec<Event>> {
     ]
 }
 
+/// A case draws some 30 frames, so a long run is best split among several `PROPTEST_RNG_SEED`s.
 fn config() -> Config {
-    let cases =
-        if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { 24 };
-    Config { cases, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() }
+    let (asked, is_set) = (Config::default(), |name| std::env::var_os(name).is_some());
+    Config {
+        cases: if is_set("PROPTEST_CASES") { asked.cases } else { 24 },
+        rng_seed: if is_set("PROPTEST_RNG_SEED") { asked.rng_seed } else { RngSeed::Fixed(6) },
+        failure_persistence: None,
+        ..asked
+    }
 }
 
 proptest! {
