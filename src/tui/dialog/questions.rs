@@ -10,7 +10,7 @@ use crate::text::{count, excerpt};
 use crate::tui::cursor::Cursor;
 use crate::tui::drafts::Draft;
 use crate::tui::editor;
-use crate::tui::effect::{Clash, Effect, Job};
+use crate::tui::effect::{Clash, Effect, Ending, Job};
 use crate::tui::model::Model;
 
 fn yes_or_no(title: &str, text: String, yes: Pick, no: Pick) -> Menu {
@@ -37,7 +37,9 @@ pub fn unless_unsaved(model: &Model, effect: Effect) -> Step {
         return Step::Run(effect);
     }
     let text = format!("Save the changes to {}?", excerpt(model.document.title()));
-    let no = running("No", "discard them", effect.clone());
+    let applies = matches!(effect, Effect::End(Ending::Apply));
+    let otherwise = if applies { "apply them to the shell, unsaved" } else { "discard them" };
+    let no = running("No", otherwise, effect.clone());
     let yes = Pick::new("Yes", "save them", move |model| {
         prompts::save(model, Some(effect.clone().into()))
     });

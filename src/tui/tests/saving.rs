@@ -145,4 +145,6 @@ fn applying_to_the_shell_takes_the_hook() {
     assert_eq!(ending(window.press("A").shows("rocm-envtui init")), None);
     window.app.model.surroundings.hooked = true;
     assert_eq!(ending(window.press("A")), Some(Ending::Apply));
+    window.press("x A").shows("to the shell, unsaved").press("n");
+    assert_eq!((ending(&window), window.exported()), (Some(Ending::Apply), UNSET.into()));
 }

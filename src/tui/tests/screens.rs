@@ -79,3 +79,9 @@ fn control_characters_in_a_profile_are_shown_as_escapes() {
     window.shows(r"a\u{1b}[2J").press("Right").shows(r"\u{1b}]0;title\u{7}");
     window.press("Enter").shows(r"> \u{1b}]0;title\u{7}");
 }
+
+#[test]
+fn a_crowded_row_of_tabs_keeps_the_count_of_the_profile() {
+    let ten = String::from_iter((0..10).map(|it| format!("env.V{it} = '1'\n")));
+    Window::new().with_profile("p", &ten).shows("In profile 10").shows("Tensile");
+}

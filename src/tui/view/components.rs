@@ -11,6 +11,9 @@ use crate::tui::app::App;
 /// So many tabs never leave the row: All, In profile, In shell and the first four components.
 const PINNED: usize = 7;
 
+/// The tabs before the components, which are the last to lose their counts.
+const OWN: usize = 3;
+
 pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
     if app.is_wide() { column(canvas, area, app) } else { row(canvas, area, app) }
 }
@@ -37,15 +40,17 @@ fn column(canvas: &mut Canvas, area: Rect, app: &App) {
 
 fn row(canvas: &mut Canvas, mut row: Rect, app: &App) {
     let (tabs, selected) = (&app.model.browser.tabs, app.model.browser.tab_cursor.at);
-    let label = |at: usize, counted: bool| {
+    let label = |at: usize, counted: usize| {
         let (tab, count) = tabs[at];
-        let count = if counted || at == selected { format!(" {count}") } else { String::new() };
+        let count =
+            if at < counted || at == selected { format!(" {count}") } else { String::new() };
         Line::from_iter([format!(" {}", tab.name()).into(), theme::dim(count + " ")])
     };
     let shown = Vec::from_iter((0..tabs.len()).filter(|&at| at < PINNED || at == selected));
     let more = Line::from(theme::key(format!("+{}›", tabs.len() - shown.len())));
-    let widths = shown.iter().map(|&at| label(at, true).width());
-    let counted = widths.sum::<usize>() + more.width() <= row.width.into();
+    let width = |counted| shown.iter().map(|&at| label(at, counted).width()).sum::<usize>();
+    let fits = |&counted: &usize| width(counted) + more.width() <= row.width.into();
+    let counted = [PINNED, OWN].into_iter().find(fits).unwrap_or(0);
     for at in shown {
         let place = canvas.button(&mut row, &label(at, counted), pick(at));
         if at == selected {
