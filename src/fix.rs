@@ -10,7 +10,9 @@ use crate::launch::{Assignment, Launch, State};
 use crate::sources::{Quoting, Source};
 
 /// Lets every change be tried alone in a small file, and keeps a large one from taking long.
-const MOST_BYTES_REREAD: usize = 32 << 20;
+const MOST_BYTES_REREAD: usize = 4 << 20;
+/// A short script may start many programs, and each of their settings costs as much as this.
+const BYTES_IN_A_SETTING: usize = 16;
 
 pub struct Fixed {
     /// The new file, which is not saved yet.
@@ -44,7 +46,8 @@ pub fn fix(source: &Source, findings: &[Finding]) -> Option<Fixed> {
     if let Some(fixed) = apply(source, wanted.clone()) {
         return Some(fixed);
     }
-    let tries = MOST_BYTES_REREAD / source.bytes().len().max(1);
+    let settings = source.contents.launches.iter().flat_map(assignments).count();
+    let tries = MOST_BYTES_REREAD / (1 + source.bytes().len() + settings * BYTES_IN_A_SETTING);
     let sound =
         wanted.into_iter().take(tries).filter(|it| apply(source, vec![it.clone()]).is_some());
     apply(source, sound.collect())

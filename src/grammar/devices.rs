@@ -42,11 +42,16 @@ pub fn takes_uuids(list: &Variable, release: Release) -> bool {
     list.stage == Some(Stage::Rocr) || release >= CLR_UUIDS
 }
 
+/// Whatever comes after so many cannot name a further GPU.
+fn items(text: &str) -> impl Iterator<Item = &str> {
+    text.split_terminator(',').take(MOST_DEVICES as usize + 1)
+}
+
 /// ROCr trims items, takes C's number forms, and stops at a repeat.
 pub fn rocr(text: &str) -> List {
     let mut list = List::default();
     let mut seen = HashSet::new();
-    for item in text.split_terminator(',').map(|item| item.trim_matches(is_c_space)) {
+    for item in items(text).map(|item| item.trim_matches(is_c_space)) {
         let scan = strtol(item, 0);
         let index = u32::try_from(scan.value as i32).ok().filter(|_| scan.rest.is_empty());
         list.stop = match index.map(Device::Index).or_else(|| uuid(item)) {
@@ -67,7 +72,7 @@ pub fn rocr(text: &str) -> List {
 pub fn clr(text: &str) -> List {
     let mut list = List::default();
     let mut seen = HashSet::new();
-    for item in clr_text(text).split_terminator(',') {
+    for item in items(clr_text(text)) {
         let device = item.parse().ok().map(Device::Index).or_else(|| uuid(item));
         let Some(device) = device.filter(|device| device.to_string() == item) else {
             list.stop = Some(Stop::NotADevice(item.into()));
@@ -87,9 +92,8 @@ pub fn meant(typed: &str) -> Result<Vec<Device>, String> {
         return Ok(Vec::new());
     }
     let mut devices = Vec::new();
-    let mut seen = HashSet::new();
     for item in typed.split([',', ' ', ';']).filter(|item| !item.is_empty()) {
-        devices.extend(meant_item(item)?.into_iter().filter(|device| seen.insert(device.clone())));
+        devices.extend(meant_item(item)?);
         if devices.len() > MOST_DEVICES as usize {
             return Err(format!("it lists more than {MOST_DEVICES} GPUs"));
         }
@@ -97,6 +101,8 @@ pub fn meant(typed: &str) -> Result<Vec<Device>, String> {
     if devices.is_empty() {
         return Err("an empty list hides every GPU; write none if that is what you mean".into());
     }
+    let mut seen = HashSet::new();
+    devices.retain(|device| seen.insert(device.clone()));
     Ok(devices)
 }
 

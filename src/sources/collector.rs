@@ -6,6 +6,7 @@ use std::mem;
 use std::ops::Range;
 
 use super::expand::{Certainty, Expanded, Failure};
+use super::names::{first_name, leading_token};
 use super::{Contents, PastLimit, Unread};
 use crate::catalog::{self, Kind};
 use crate::launch::{Assignment, Launch, Mishap, MishapKind, Place, State};
@@ -176,24 +177,9 @@ impl<'a> Collector<'a> {
     }
 }
 
-pub fn is_name_character(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_'
-}
-
-/// The letters, digits and underscores that a text starts with.
-pub fn leading_name(text: &str) -> &str {
-    &text[..text.find(|c| !is_name_character(c)).unwrap_or(text.len())]
-}
-
-/// The name that text such as `export "NAME` was meant to be.
-pub fn first_name(text: &str) -> &str {
-    let mut words = text.split(|c| !is_name_character(c));
-    words.find(|word| !matches!(*word, "" | "export" | "set")).unwrap_or("")
-}
-
 /// The catalogued names that follow a `$`, `${` or `$(` anywhere in a text.
 pub fn references(text: &str) -> HashSet<&str> {
-    let names = text.split('$').skip(1).map(|it| leading_name(it.trim_start_matches(['{', '('])));
+    let names = text.split('$').skip(1).map(|it| leading_token(it.trim_start_matches(['{', '('])));
     names.filter(|name| catalog::find(name).is_some()).collect()
 }
 

@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use super::collector::{Collector, is_name_character, lines};
+use super::collector::{Collector, lines};
+use super::names::is_name_character;
 use crate::catalog;
 use crate::launch::State;
 

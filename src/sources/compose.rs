@@ -3,8 +3,9 @@
 
 use std::collections::HashSet;
 
-use super::collector::{Collector, first_name};
+use super::collector::Collector;
 use super::expand::{Expanded, Syntax, Variables};
+use super::names::first_name;
 use super::yaml::{self, Node, Typed};
 use super::{Contents, Kind, PastLimit, Quoting, Saved, command};
 use crate::catalog;

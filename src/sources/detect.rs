@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::collector::leading_name;
+use super::names::{is_among, leading_token};
 use super::{Kind, SH, compose, dockerfile, dotenv, env, env_file, kubernetes, profile, systemd};
 use crate::catalog;
 
@@ -72,10 +72,6 @@ const SHELL_COMMANDS: &str = "export unset declare typeset source . env exec set
 const OTHERS: &str =
     "md rst adoc html xml nix c cc cpp h hpp hip cu go rs js ts rb pl java cmake mk makefile tf";
 
-fn has(words: &str, word: &str) -> bool {
-    words.split_whitespace().any(|it| it == word)
-}
-
 pub fn detect(path: &Path, text: &str) -> Verdict {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let text = text.trim_start_matches('\u{feff}');
@@ -86,23 +82,24 @@ pub fn detect(path: &Path, text: &str) -> Verdict {
 }
 
 fn by_word(word: &str) -> Option<Verdict> {
-    let foreign = || LANGUAGES.iter().find(|it| has(it.words, word)).map(Verdict::Foreign);
-    has(SHELLS, word).then_some(Verdict::Read(&SH)).or_else(foreign)
+    let foreign = || LANGUAGES.iter().find(|it| is_among(word, it.words)).map(Verdict::Foreign);
+    is_among(word, SHELLS).then_some(Verdict::Read(&SH)).or_else(foreign)
 }
 
 fn by_interpreter(text: &str) -> Option<Verdict> {
     let words = text.lines().next()?.strip_prefix("#!")?.split([' ', '\t', '/', '\r']);
     let mut programs =
         words.map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'));
-    programs
-        .find_map(|it| by_word(it).or(has("perl ruby node make", it).then_some(Verdict::Unknown)))
+    programs.find_map(|it| {
+        by_word(it).or(is_among(it, "perl ruby node make").then_some(Verdict::Unknown))
+    })
 }
 
 fn by_name(name: &str, text: &str) -> Option<Verdict> {
     let extension = name.rsplit('.').next()?;
     let kind = match extension {
         _ if by_word(extension).is_some() => return by_word(extension),
-        _ if has(SCRIPTS, extension) => &SH,
+        _ if is_among(extension, SCRIPTS) => &SH,
         "yaml" | "yml" | "json" => return Some(by_keys(name, text)),
         "toml" => &profile::KIND,
         "service" | "socket" | "container" => &systemd::KIND,
@@ -116,7 +113,7 @@ fn by_name(name: &str, text: &str) -> Option<Verdict> {
         _ if name.contains(".env.") || name == ".env" => &env_file::KIND,
         "md" => return Some(Verdict::Unknown),
         _ if name.contains("dockerfile") || name.contains("containerfile") => &dockerfile::KIND,
-        _ => return has(OTHERS, extension).then_some(Verdict::Unknown),
+        _ => return is_among(extension, OTHERS).then_some(Verdict::Unknown),
     };
     Some(Verdict::Read(kind))
 }
@@ -154,7 +151,8 @@ fn by_content(text: &str) -> Verdict {
     let Some(first) = lines.clone().next() else { return Verdict::Read(&env::KIND) };
     let word = first.split_whitespace().next().unwrap_or("");
     let is_script = || {
-        all.clone().any(|line| has(SHELL_COMMANDS, line.split([' ', '\t']).next().unwrap_or("")))
+        all.clone()
+            .any(|line| is_among(line.split([' ', '\t']).next().unwrap_or(""), SHELL_COMMANDS))
     };
     Verdict::Read(match word {
         "FROM" | "ARG" | "ENV" => &dockerfile::KIND,
@@ -199,7 +197,7 @@ fn runs_a_command(line: &str) -> bool {
         .split_whitespace()
         .nth(1)
         .filter(|it| !it.starts_with(|c: char| c == '#' || c.is_ascii_digit()));
-    match catalog::find(leading_name(line)) {
+    match catalog::find(leading_token(line)) {
         Some(variable) => next.is_some() && !takes_blanks(variable),
         None => !env::starts_a_variable(line),
     }

@@ -1,7 +1,8 @@
 //! The file of `docker run --env-file`. All that follows the first `=` is the value, quotes and
 //! comments too, and a bare name copies the host's value.
 
-use super::collector::{Collector, first_name, lines};
+use super::collector::{Collector, lines};
+use super::names::first_name;
 use super::{Contents, Kind, PastLimit, Quoting, Saved, dotenv};
 use crate::launch::{Mishap, MishapKind, State};
 use crate::text::quoted;

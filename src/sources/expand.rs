@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::collector::leading_name;
+use super::names::leading_token;
 use crate::catalog;
 use crate::files::MIB;
 
@@ -131,7 +131,7 @@ impl Variables {
         }
         let braced = skip(rest, '{');
         let numeric = rest.starts_with(|c: char| c.is_ascii_digit());
-        let name = if compose && numeric { "" } else { leading_name(rest) };
+        let name = if compose && numeric { "" } else { leading_token(rest) };
         *rest = &rest[name.len()..];
         let invalid = Failure::Syntax("this `${…}` is not a valid substitution; correct it");
         match (name, braced) {

@@ -3,8 +3,9 @@
 
 use std::collections::HashMap;
 
-use super::collector::{Collector, leading_name};
+use super::collector::Collector;
 use super::expand::{Expanded, Failure, Variables, skip};
+use super::names::leading_token;
 use super::yaml::{self, Node, Typed};
 use super::{Contents, Kind, PastLimit, Quoting, Saved, command};
 use crate::catalog;
@@ -132,7 +133,7 @@ fn container(found: &mut Collector, variables: &mut Variables, holder: &Holder) 
         let mut misplaced =
             keys.map(|(key, _)| key).chain(environment.items().iter().map(|it| &**it));
         let is_ours =
-            |it: &&Node| it.text().is_some_and(|it| catalog::find(leading_name(it)).is_some());
+            |it: &&Node| it.text().is_some_and(|it| catalog::find(leading_token(it)).is_some());
         if let Some(node) = misplaced.find(is_ours) {
             let why = "Kubernetes takes only a list of `name:` and `value:` here";
             found.unread(node.span.start, why);

@@ -11,6 +11,7 @@ mod env;
 mod env_file;
 mod expand;
 mod kubernetes;
+mod names;
 mod profile;
 mod scope;
 pub mod secrets;

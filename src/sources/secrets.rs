@@ -1,6 +1,6 @@
 //! Keeps a token or a password out of reports, even where it has ended up inside one of our values.
 
-use super::collector::is_name_character;
+use super::names::is_name_character;
 use crate::catalog::{self, Kind};
 use crate::launch::{Launch, Mishap, MishapKind, State};
 

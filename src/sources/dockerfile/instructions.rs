@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use crate::sources::collector::{Collector, leading_name, lines};
+use crate::sources::collector::{Collector, lines};
+use crate::sources::names::leading_token;
 use crate::sources::spliced::Spliced;
 
 const MOST_INSTRUCTIONS: usize = 1_000_000;
@@ -132,7 +133,7 @@ impl Instruction {
                 None => None,
             };
             // `$((1 << 20))` opens none.
-            let is_name = |end: &&str| !leading_name(end).is_empty() && !end.contains(['<', ')']);
+            let is_name = |end: &&str| !leading_token(end).is_empty() && !end.contains(['<', ')']);
             ends.extend(end.map(|end| end.trim_matches(['"', '\'', '\\'])).filter(is_name));
         }
         ends

@@ -9,10 +9,11 @@ use std::ops::Range;
 
 use instructions::{Instruction, Keyword};
 
-use super::collector::{Collector, first_name, leading_name};
+use super::collector::Collector;
 use super::expand::{Certainty, Syntax, Variables};
 use super::{Contents, Kind, PastLimit, Quoting, Saved, command};
 use crate::launch::MishapKind;
+use crate::sources::names::{first_name, leading_token};
 
 pub static KIND: Kind = Kind {
     name: "dockerfile",
@@ -127,7 +128,7 @@ impl Builder<'_> {
             let place =
                 line.place(&self.found, all, Some(value).filter(|_| !written.contains('$')));
             let names =
-                written.split('$').skip(1).map(|it| leading_name(it.trim_start_matches('{')));
+                written.split('$').skip(1).map(|it| leading_token(it.trim_start_matches('{')));
             let unseen = names.into_iter().find(|it| self.global.has(it) && !self.local.has(it));
             if let Some(arg) = unseen.filter(|_| left_behind::is_for_running(name)) {
                 let what = format!(

@@ -1,7 +1,7 @@
 //! The value of a constant `$(( ))`, in bash's wrapping 64-bit integers.
 
 use super::limits::DEEPEST;
-use super::syntax::{leading_name, leading_token};
+use crate::sources::names::{leading_name, leading_token};
 
 type Operation = fn(i64, i64) -> Option<i64>;
 

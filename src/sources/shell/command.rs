@@ -7,8 +7,9 @@ use super::known_words::is_housekeeping;
 use super::launches::Started;
 use super::limits::Result;
 use super::setting::Export;
-use super::syntax::{Command, Word, is_among};
+use super::syntax::{Command, Word};
 use super::wrappers::{self, Start};
+use crate::sources::names::is_among;
 
 const DECLARATIONS: &str = "export declare typeset local readonly";
 

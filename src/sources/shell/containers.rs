@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::flow::Shell;
-use super::syntax::is_among;
 use super::wrappers::{Change, Fields, Start, value_of};
+use crate::sources::names::is_among;
 
 /// The long options that take no value.
 const FLAGS: &str = "--detach --init --interactive --no-healthcheck --oom-kill-disable --privileged \

@@ -4,8 +4,9 @@ use super::command::split_while;
 use super::field::Field;
 use super::flow::Shell;
 use super::setting::Export;
-use super::syntax::{Target, leading_token, names_in};
+use super::syntax::Target;
 use crate::catalog::is_valid_name;
+use crate::sources::names::{leading_token, names_in};
 
 /// What a declaration does to each of its operands.
 struct Attributes {

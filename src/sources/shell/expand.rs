@@ -5,7 +5,8 @@ use super::field::{Field, LONGEST_EXPANSION};
 use super::flow::Shell;
 use super::limits::BYTES_IN_A_STEP;
 use super::setting::Value;
-use super::syntax::{Fallback, Part, Span, Word, is_among, names_in};
+use super::syntax::{Fallback, Part, Span, Word};
+use crate::sources::names::{is_among, names_in};
 
 const SET_BY_THE_SHELL: &str = "_ OLDPWD OPTARG OPTIND PWD RANDOM REPLY SECONDS";
 

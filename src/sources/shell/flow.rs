@@ -8,10 +8,11 @@ use super::launches::Launches;
 use super::limits::{Budget, DEEPEST, Limit, MOST_VARIABLES, Result};
 use super::report::Report;
 use super::setting::{Setting, Site, Value, Variable};
-use super::syntax::{Span, Statement, Word, names_in};
+use super::syntax::{Span, Statement, Word};
 use super::unexported::Uses;
 use super::variables::{Id, Variables};
 use crate::sources::Contents;
+use crate::sources::names::names_in;
 use crate::text::Lines;
 
 #[derive(Default)]
@@ -56,7 +57,8 @@ impl<'t> Shell<'t> {
                 self.step(statement)?;
             }
             self.budget.spend(1, self.offset)?;
-            if self.variables.count() > MOST_VARIABLES {
+            let written = self.launches.count_of_literals() + self.report.count_of_mishaps();
+            if self.variables.count().max(written) > MOST_VARIABLES {
                 return Err(Limit::Variables.at(self.offset));
             }
         }

@@ -8,6 +8,8 @@ use super::setting::{Setting, Variable};
 use super::syntax::{Span, Statement};
 use super::variables::Id;
 
+const STEPS_IN_A_CALL: usize = 16;
+
 #[derive(Default)]
 pub struct Function<'t> {
     /// More than one if it is defined in a branch.
@@ -46,6 +48,7 @@ impl<'t> Shell<'t> {
                 self.doubt_everything();
                 continue;
             }
+            self.budget.owe(STEPS_IN_A_CALL);
             let nesting = self.nesting() + 1;
             self.frames.push(Frame { body: body.clone(), nesting, hidden: Vec::new() });
             let (result, mut changed) = self.branch(|shell| shell.run(&body));

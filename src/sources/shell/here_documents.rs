@@ -2,23 +2,37 @@
 //! before `;` or `&`, two on a line, or with a line that only starts as the tag does.
 
 use super::outline::has_whole_quotes;
-use super::syntax::{Span, is_name_byte};
+use super::syntax::Span;
+use crate::sources::names::is_name_byte;
 
 /// A longer command is left to the grammar, which keeps the work linear.
 const LONGEST_LINE: usize = 1_000;
+/// So is one with more `<` than this before a `<<`.
+const MOST_BEFORE: usize = 6;
 
 #[derive(Default)]
 pub struct Finder {
     /// The bodies that follow the current line, up to the end of the last tag.
     pub bodies: Option<Span>,
-    /// Once a tag has no end, every later search could run to the end of the script.
-    has_given_up: bool,
+    /// The end of what is left to the grammar.
+    passed: usize,
 }
 
 impl Finder {
     /// Takes in the body of the `<<` at an offset, and says whether there surely is one.
     pub fn find(&mut self, text: &[u8], at: usize) -> bool {
-        let Some((tag, line_end)) = opening(text, at).filter(|_| !self.has_given_up) else {
+        if at < self.passed {
+            return false;
+        }
+        let Some(opening) = text[at..].strip_prefix(b"<<") else { return false };
+        let is_an_end = |pair: &[u8]| pair[1] == b'\n' && pair[0] != b'\\';
+        let Some(length) = opening.windows(2).take(LONGEST_LINE).position(is_an_end) else {
+            self.passed = at + LONGEST_LINE;
+            return false;
+        };
+        let line_end = at + "<<".len() + length + 1;
+        let Some(tag) = tag(&text[..at], &text[at + 2..=line_end]) else {
+            self.passed = line_end;
             return false;
         };
         let Span { start, mut end } = self.bodies.clone().unwrap_or(line_end + 1..line_end);
@@ -35,23 +49,23 @@ impl Finder {
                 _ => {}
             }
         }
-        self.has_given_up = true;
+        // Every later search could run to the end of the script too.
+        self.passed = text.len();
         false
     }
 }
 
-/// The tag and the end of its line, unless the `<<` may be inside a string or a comment.
-fn opening(text: &[u8], at: usize) -> Option<(&[u8], usize)> {
-    let rest = text[at..].strip_prefix(b"<<")?;
-    let word = &rest[rest.iter().position(|byte| !b"- \"'\\".contains(byte))?..];
+/// The tag after a `<<`, unless that may be inside a string or a comment.
+fn tag<'t>(before: &[u8], rest_of_line: &'t [u8]) -> Option<&'t [u8]> {
+    let word = &rest_of_line[rest_of_line.iter().position(|it| !b"- \"'\\".contains(it))?..];
     let (tag, after) = word.split_at(word.iter().position(|&byte| !is_name_byte(byte))?);
     let is_whole = tag.first()?.is_ascii_alphabetic() && b" \t\r\n\"';&|<>".contains(&after[0]);
-    let before = text[at.saturating_sub(LONGEST_LINE)..at].rsplit(|&byte| byte == b'\n').next()?;
-    let is_an_end = |pair: &[u8]| pair[1] == b'\n' && pair[0] != b'\\';
-    let end = at + 1 + text[at..].windows(2).take(LONGEST_LINE).position(is_an_end)?;
+    let before =
+        before[before.len().saturating_sub(LONGEST_LINE)..].rsplit(|&it| it == b'\n').next()?;
     let is_code = before.len() < LONGEST_LINE
+        && before.iter().filter(|&&byte| byte == b'<').count() <= MOST_BEFORE
         && !before.contains(&b'#')
         && has_whole_quotes(before)
-        && has_whole_quotes(&text[at..end]);
-    (is_whole && is_code).then_some((tag, end))
+        && has_whole_quotes(rest_of_line);
+    (is_whole && is_code).then_some(tag)
 }

@@ -6,9 +6,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::field::Field;
 use super::flow::Shell;
 use super::setting::{Guess, Setting, Site, Value};
-use super::syntax::{Span, is_among, leading_name};
+use super::syntax::Span;
 use super::wrappers::Change;
 use crate::sources::command::{Mention, mentions};
+use crate::sources::names::{is_among, leading_name};
 
 /// The bytes that may hold settings, each as its start and end.
 pub type Texts = BTreeSet<(usize, usize)>;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use super::syntax::names_in;
+use crate::sources::names::names_in;
 
 static HOUSEKEEPING: LazyLock<HashSet<&str>> =
     LazyLock::new(|| listed(include_str!("../../../assets/shell/housekeeping.txt")));

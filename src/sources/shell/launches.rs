@@ -39,6 +39,10 @@ impl Launches {
         std::mem::replace(&mut self.version, version) == version && version.is_some()
     }
 
+    pub fn count_of_literals(&self) -> usize {
+        self.held.len()
+    }
+
     /// Notes what a command had at hand, even if it chose not to pass it on.
     pub fn offer(&mut self, environment: &Environment) {
         self.offered.extend(environment.values().map(|setting| setting.site.span.start));

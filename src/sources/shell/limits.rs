@@ -7,10 +7,11 @@ use crate::text::Lines;
 pub const DEEPEST: usize = 100;
 pub const MOST_STEPS: usize = 30_000_000;
 /// The grammar's tree for one command is in memory all at once.
-pub const MOST_STEPS_IN_A_COMMAND: usize = 6_000_000;
+pub const MOST_STEPS_IN_A_COMMAND: usize = 2_500_000;
+/// Of different names, and of ROCm's settings as they are written.
 pub const MOST_VARIABLES: usize = 100_000;
 /// Each launch holds its own copy of every variable that it receives.
-pub const MOST_SETTINGS: usize = 1_000_000;
+pub const MOST_SETTINGS: usize = 200_000;
 /// Copying this many bytes counts as one step.
 pub const BYTES_IN_A_STEP: usize = 16;
 
@@ -46,7 +47,9 @@ impl Passed {
                 "the command that starts here is not valid shell, or takes more than \
                  {MOST_STEPS_IN_A_COMMAND} steps to read"
             ),
-            Limit::Variables => format!("the script has more than {MOST_VARIABLES} variables"),
+            Limit::Variables => {
+                format!("the script has more than {MOST_VARIABLES} variables or settings")
+            }
             Limit::Settings => {
                 format!("the script's commands receive more than {MOST_SETTINGS} settings in all")
             }

@@ -5,8 +5,9 @@ use tree_sitter::Node;
 use super::limits::{Budget, DEEPEST, Limit, Result};
 use super::lists::{Item, group, optional};
 use super::outline;
-use super::syntax::{Block, Obstacle, Span, Statement, is_among};
+use super::syntax::{Block, Obstacle, Span, Statement};
 use super::words::Scanner;
+use crate::sources::names::is_among;
 
 const KEYWORDS: &str = "if then elif else fi for while until do done case esac { }";
 

@@ -6,12 +6,13 @@
 //! `A=1 B=2` to the command on the next line. `words` reads them from the script itself.
 
 use super::here_documents::Finder;
-use super::syntax::is_name_byte;
+use crate::sources::names::is_name_byte;
 
 /// Part of a word wherever it stands, and never part of a name or a keyword.
 const PAINT: u8 = b',';
 /// Brackets that nest deeper are left to the grammar, which keeps the search for their ends linear.
 const DEEPEST: i32 = 8;
+const LONGEST_PIPELINE: i32 = 500;
 
 pub fn of(text: &str) -> Vec<u8> {
     let mut outline = text.as_bytes().to_vec();
@@ -47,7 +48,26 @@ pub fn of(text: &str) -> Vec<u8> {
             at += length.max(1);
         }
     }
+    cut_long_pipelines(&mut outline);
     outline
+}
+
+/// The grammar's memory can grow as the square of a pipeline's length. What is cut is not read.
+fn cut_long_pipelines(outline: &mut [u8]) {
+    let (mut stages, mut last) = (0, b'\n');
+    for byte in outline.iter_mut().filter(|byte| !b" \t".contains(byte)) {
+        match (*byte, last) {
+            (b'\n', b'|' | b'\\') => continue,
+            (b'\n', _) => stages = 0,
+            (b'|', b'|') => stages -= 1,
+            (b'|', _) => stages += 1,
+            _ => {}
+        }
+        last = *byte;
+        if last == b'|' && stages > LONGEST_PIPELINE {
+            *byte = PAINT;
+        }
+    }
 }
 
 fn painted_length(before: &[u8], rest: &[u8]) -> usize {

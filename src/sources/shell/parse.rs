@@ -18,6 +18,8 @@ const PIECE: usize = 64;
 const STEPS_IN_A_PIECE: usize = 4;
 /// The grammar reports its progress after every hundred operations.
 const STEPS_IN_A_REPORT: usize = 200;
+/// Its operations are this much slower once it is recovering from an error.
+const COST_OF_RECOVERY: usize = 4;
 
 pub struct Parser<'t> {
     text: &'t str,
@@ -98,9 +100,12 @@ impl<'t> Parser<'t> {
             let rest = outline.get(at..).filter(|_| may_take(STEPS_IN_A_PIECE)).unwrap_or_default();
             &rest[..rest.len().min(PIECE)]
         };
-        let mut report = |_: &ParseState| match may_take(STEPS_IN_A_REPORT) {
-            true => ControlFlow::Continue(()),
-            false => ControlFlow::Break(()),
+        let mut report = |state: &ParseState| {
+            let cost = if state.has_error() { COST_OF_RECOVERY } else { 1 };
+            match may_take(STEPS_IN_A_REPORT * cost) {
+                true => ControlFlow::Continue(()),
+                false => ControlFlow::Break(()),
+            }
         };
         let options = ParseOptions::new().progress_callback(&mut report);
         let tree = self.grammar.parse_with_options(&mut feed, None, Some(options));

@@ -36,6 +36,10 @@ impl Report {
         self.mishaps.entry(span.start).or_insert((span, mishap));
     }
 
+    pub fn count_of_mishaps(&self) -> usize {
+        self.mishaps.len()
+    }
+
     pub fn into_contents(
         self,
         started: Vec<Started>,

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use super::field::Field;
 use super::flow::Shell;
 use super::setting::{Export, Setting};
-use super::syntax::{Target, is_among};
+use super::syntax::Target;
 use super::wrappers::{Change, Fields, Start, value_of};
 use crate::launch::MishapKind;
+use crate::sources::names::is_among;
 use crate::text::quoted;
 
 /// Common options that take no value. Any other is taken to have one, unless an option follows it.

@@ -2,9 +2,10 @@
 
 use super::field::Field;
 use super::flow::Shell;
-use super::syntax::{Command, Span, Statement, Target, Word, is_among, leading_name, names_in};
+use super::syntax::{Command, Span, Statement, Target, Word};
 use crate::catalog::{self, Kind, is_valid_name};
 use crate::launch::MishapKind;
+use crate::sources::names::{is_among, leading_name, names_in};
 use crate::text::quoted;
 use crate::value;
 

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use crate::sources::names::leading_name;
+
 /// Bytes of the script.
 pub type Span = Range<usize>;
 
@@ -132,30 +134,4 @@ impl<'t> Word<'t> {
     pub fn is_literal(&self) -> bool {
         self.parts.iter().all(|part| matches!(part, Part::Text(_) | Part::Pattern(_)))
     }
-}
-
-pub fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
-}
-
-/// The letters, digits and underscores that a text starts with.
-pub fn leading_token(text: &str) -> &str {
-    &text[..text.bytes().take_while(|&byte| is_name_byte(byte)).count()]
-}
-
-pub fn leading_name(text: &str) -> Option<&str> {
-    Some(leading_token(text)).filter(|name| name.starts_with(|c: char| !c.is_ascii_digit()))
-}
-
-/// All that could be the name of a variable in a text, each with its offset.
-pub fn names_in(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let bytes = text.as_bytes();
-    let starts = (0..text.len())
-        .filter(|&at| is_name_byte(bytes[at]) && (at == 0 || !is_name_byte(bytes[at - 1])));
-    starts.filter_map(|at| Some((at, leading_name(&text[at..])?)))
-}
-
-/// Whether a word is in a list that is separated by blanks.
-pub fn is_among(word: &str, list: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed == word)
 }

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::flow::Shell;
 use super::setting::{Environment, Setting};
-use super::syntax::{Command, Span, Word, names_in};
+use super::syntax::{Command, Span, Word};
 use crate::catalog::{self, Kind, Phase};
 use crate::launch::MishapKind;
+use crate::sources::names::names_in;
 
 #[derive(Default)]
 pub struct Uses {

@@ -5,8 +5,9 @@ use super::flow::Shell;
 use super::known_words::is_harmless;
 use super::limits::Result;
 use super::setting::{Export, Value, Variable};
-use super::syntax::{Word, names_in};
+use super::syntax::Word;
 use crate::catalog;
+use crate::sources::names::names_in;
 
 impl<'t> Shell<'t> {
     pub fn source(&mut self, prefix: &[Word<'t>], arguments: &[Field<'t>]) -> Result<()> {

@@ -2,7 +2,8 @@
 
 use super::escapes;
 use super::limits::DEEPEST;
-use super::syntax::{Command, Fallback, Part, Word, leading_name};
+use super::syntax::{Command, Fallback, Part, Word};
+use crate::sources::names::{leading_name, leading_token};
 
 /// Keeping a part costs about as much memory as this many steps of copying.
 const STEPS_IN_A_PART: usize = 4;
@@ -267,7 +268,7 @@ impl<'t, 'g> Scanner<'t, 'g> {
 
     fn braces(&mut self, is_quoted: bool) -> Option<Part<'t>> {
         self.at += 1;
-        let name = super::syntax::leading_token(self.rest());
+        let name = leading_token(self.rest());
         self.at += name.len();
         if !name.is_empty() && self.eat("}") {
             return Some(Part::Parameter { name, is_quoted, fallback: None });

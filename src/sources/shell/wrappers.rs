@@ -7,8 +7,8 @@ use std::rc::Rc;
 use super::field::Field;
 use super::flow::Shell;
 use super::setting::{Environment, Setting, Site, Value};
-use super::syntax::is_among;
 use super::{containers, schedulers};
+use crate::sources::names::is_among;
 
 /// Wrappers that leave the environment alone: the options that take a value, and how many
 /// arguments come before the command.

@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use words::{Specified, Word, next_word};
 
-use super::collector::{Collector, first_name, is_name_character};
+use super::collector::Collector;
+use super::names::{first_name, is_name_character};
 use super::spliced::Spliced;
 use super::{Contents, Kind, PastLimit, Quoting, Saved, command};
 use crate::catalog;

@@ -15,13 +15,17 @@ use super::spliced::Spliced;
 use crate::files::MIB;
 
 const DEEPEST: usize = 64;
-const MOST_NODES: usize = 2_000_000;
+/// The parser holds all that is inside brackets at once, in up to 300 bytes for each mark.
+const MOST_MARKS: usize = 1_250_000;
 const MOST_ALIASED: usize = 16 * MIB as usize;
 /// What a node weighs beside its text.
 const NODE_WEIGHT: usize = 8;
 
 pub const TEMPLATE: &str =
     "this is a template; check what it gives, as in `helm template CHART | rocm-envtui check -`";
+
+const NO_BREAK_SPACE: &str =
+    "this is not valid YAML; type a plain space for each no-break space after a `:`";
 
 pub struct Node {
     pub span: Range<usize>,
@@ -46,6 +50,10 @@ enum Shape {
 /// The documents as far as the first fault, which is reported.
 pub fn documents(found: &mut Collector) -> Vec<Rc<Node>> {
     let text = found.text;
+    if let Some(at) = marks(text).nth(MOST_MARKS) {
+        found.refuse(at, format!("it passes the limit of {MOST_MARKS} YAML marks; split the file"));
+        return Vec::new();
+    }
     let (mut tree, padded) = (Tree::default(), with_closers_indented(text));
     let mut offsets = Offsets { text: &padded.text, characters: 0, bytes: 0 };
     let mut offset_of = |marker: &Marker| padded.offset(offsets.of(marker.index()));
@@ -58,6 +66,7 @@ pub fn documents(found: &mut Collector) -> Vec<Rc<Node>> {
                 match error.info() {
                     "recursion limit exceeded" => found.refuse(at, too_deep()),
                     _ if is_template() => found.unread(at, TEMPLATE),
+                    _ if text.contains(":\u{a0}") => found.unread(at, NO_BREAK_SPACE),
                     why => found.unread(at, format!("this is not valid YAML: {why}")),
                 }
                 break;
@@ -77,12 +86,20 @@ pub fn documents(found: &mut Collector) -> Vec<Rc<Node>> {
     tree.documents
 }
 
+/// The offsets of the punctuation that may start or end a value.
+fn marks(text: &str) -> impl Iterator<Item = usize> {
+    text.as_bytes().windows(2).enumerate().filter_map(|(at, pair)| match pair {
+        [b'-' | b'.', next] => next.is_ascii_whitespace().then_some(at),
+        _ => b",:?[]{}&*!#\"'".contains(&pair[0]).then_some(at),
+    })
+}
+
 /// Compose and Kubernetes take a `]` or `}` that stands right under its key. The standard does not.
 fn with_closers_indented(text: &str) -> Spliced {
     let (mut padded, mut copied) = (Spliced::default(), 0);
     let closers = text.match_indices('\n').map(|(end, _)| end + 1);
     let closes = |at: &usize| text[*at..].trim_start_matches(' ').starts_with([']', '}']);
-    for start in closers.filter(closes).take(MOST_NODES) {
+    for start in closers.filter(closes) {
         padded.push(copied, &text[copied..start]);
         padded.push(start, " ");
         copied = start;
@@ -105,7 +122,6 @@ struct Tree {
     documents: Vec<Rc<Node>>,
     open: Vec<Open>,
     anchors: HashMap<usize, Rc<Node>>,
-    nodes: usize,
     aliased: usize,
 }
 
@@ -162,11 +178,8 @@ impl Tree {
             }
             _ => return Ok(()),
         };
-        self.nodes += 1;
         if node.depth > DEEPEST {
             return Err(too_deep());
-        } else if self.nodes > MOST_NODES {
-            return Err(format!("it passes the limit of {MOST_NODES} YAML values; split the file"));
         } else if self.aliased > MOST_ALIASED {
             return Err("its aliases expand beyond the limit of 16 MiB; use fewer".into());
         }

@@ -81,6 +81,18 @@ fn a_long_script_reads_the_same_across_windows() {
 }
 
 #[test]
+fn an_endless_pipeline_is_unread() {
+    assert_eq!(summary(&format!("{}a\nexport AA=1", "a|".repeat(40_000))), "AA=1 | unread 1");
+}
+
+#[test]
 fn a_long_list_of_commands_is_not_nesting() {
     assert_eq!(summary(&format!("{}AA=1 ./x", "ls && ".repeat(3000))), "AA=1");
+}
+
+#[test]
+fn a_script_with_too_many_settings_is_refused() {
+    let wide = String::from_iter((0..500).map(|n| format!("export HSA_A{n}=1\n")));
+    let launches = String::from_iter((0..500).map(|n| format!("AA={n} ./x\n")));
+    assert!(refusal(&(wide + &launches)).contains("settings in all"));
 }
