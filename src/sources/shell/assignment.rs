@@ -4,6 +4,7 @@ use super::field::{Field, LONGEST_EXPANSION};
 use super::flow::Shell;
 use super::setting::{Export, Setting, Value};
 use super::syntax::{Span, Target};
+use crate::sources::names::leading_name;
 
 /// `set -a` is kept as the export mark of this variable, so that branches and subshells treat it
 /// like any other.
@@ -19,6 +20,10 @@ impl<'t> Shell<'t> {
         if target.appends {
             let old = self.variables.find(target.name).map(|it| &it.setting.value);
             setting.site.value = None;
+            // A list that is built up in a loop starts empty, and is not meant to stay so.
+            if self.branches > 0 {
+                self.tested.extend(leading_name(field.source));
+            }
             setting.value = match (old, setting.value) {
                 (Some(Value::Known(old)), Value::Known(new)) if old.len() < LONGEST_EXPANSION => {
                     Value::Known(format!("{old}{new}").into())

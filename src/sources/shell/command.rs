@@ -128,7 +128,7 @@ impl<'t> Shell<'t> {
         }
         self.budget
             .spend(self.variables.count_of_ours() * (2 + start.changes.len() / 8), self.offset)?;
-        let environment = self.variables.environment();
+        let environment = self.environment();
         self.launches.offer(&environment);
         let environment = start.environment(environment);
         self.budget.spend(environment.values().map(|it| it.value.steps()).sum(), self.offset)?;

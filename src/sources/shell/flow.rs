@@ -23,7 +23,7 @@ pub struct Shell<'t> {
     pub launches: Launches,
     pub report: Report,
     pub uses: Uses,
-    /// The variables that some condition has looked at.
+    /// The variables that some condition has looked at, and the words that it has looked for.
     pub tested: HashSet<&'t str>,
     pub functions: HashMap<&'t str, Function<'t>>,
     pub arrays: HashMap<String, Texts>,
@@ -188,10 +188,10 @@ impl<'t> Shell<'t> {
     }
 
     pub fn finish(mut self, lines: &Lines) -> Result<Contents> {
-        let ending = self.variables.environment();
+        let ending = self.environment();
         self.has_exited = false;
         self.call_the_uncalled()?;
-        let mut possible = self.variables.environment();
+        let mut possible = self.environment();
         self.report_unexported(&mut possible);
         let started = self.launches.end(ending, possible, self.uses.unseen_code > 0);
         Ok(self.report.into_contents(started, self.variables.foreign, &self.uses, lines))

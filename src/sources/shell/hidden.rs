@@ -1,5 +1,5 @@
-//! Settings that reach a program inside an array of arguments, or the code after `sh -c`. Neither is
-//! followed: what they seem to set is dynamic, and a plain literal is still checked.
+//! Settings in an array of arguments, after `sh -c`, or after the `--env` of Apptainer or Flux. None
+//! is followed: what they seem to set is dynamic, and a plain literal is still checked.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,7 +7,7 @@ use super::field::Field;
 use super::flow::Shell;
 use super::setting::{Guess, Setting, Site, Value};
 use super::syntax::Span;
-use super::wrappers::Change;
+use super::wrappers::{Change, value_of};
 use crate::sources::command::{Mention, mentions};
 use crate::sources::names::{is_among, leading_name};
 
@@ -28,6 +28,7 @@ impl<'t> Shell<'t> {
     pub fn hidden_settings(&mut self, fields: &[Field<'t>]) -> Vec<Change> {
         let mut texts = Texts::from_iter(fields.iter().flat_map(|it| self.texts_of_arrays_in(it)));
         texts.extend(fields.windows(3).filter_map(code).map(|it| (it.start, it.end)));
+        texts.extend(after_env(fields).map(|it| (it.span.start, it.span.end)));
         let mut found = BTreeMap::<_, (Site, Vec<Guess>)>::new();
         for (start, end) in texts {
             if !self.budget.affords(end - start) {
@@ -61,4 +62,11 @@ fn code(fields: &[Field]) -> Option<Span> {
     let [shell, option, code] = fields else { return None };
     let runs = option.text.starts_with('-') && option.text.contains('c') && option.text.len() < 6;
     (runs && is_among(shell.as_path().1, "sh bash zsh dash")).then(|| code.span.clone())
+}
+
+fn after_env<'a, 't>(fields: &'a [Field<'t>]) -> impl Iterator<Item = Field<'t>> + 'a {
+    let launcher =
+        fields.iter().position(|it| is_among(it.as_path().1, "apptainer singularity flux"));
+    let options = launcher.unwrap_or(fields.len())..fields.len();
+    options.filter_map(|at| Some(value_of(&fields[at..], "--env", "--env")?.0))
 }

@@ -174,6 +174,11 @@ impl<'t, 'w> Lowering<'t, 'w> {
         block.extend(self.inside(node)?);
         let items =
             Vec::from_iter(children(node).into_iter().filter(|it| it.kind() == "case_item"));
+        for item in &items {
+            let mut cursor = item.walk();
+            let patterns = item.children_by_field_name("value", &mut cursor);
+            block.extend(patterns.map(|it| Statement::Test(self.span(it))));
+        }
         let mut arms = items.iter().map(|it| self.inside(*it)).collect::<Result<Vec<_>>>()?;
         if items.iter().any(|it| it.child_by_field_name("fallthrough").is_some()) {
             block.extend(arms.into_iter().map(optional));

@@ -27,6 +27,7 @@ mod lists;
 mod lower;
 mod outline;
 mod parse;
+mod placeholders;
 mod report;
 mod schedulers;
 mod scopes;

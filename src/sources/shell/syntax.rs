@@ -29,7 +29,7 @@ pub enum Statement<'t> {
         name: &'t str,
         body: Rc<[Self]>,
     },
-    /// `[[ ]]`, or the subject of `case`.
+    /// `[[ ]]`, or the subject or a pattern of `case`.
     Test(Span),
     /// `(( ))`.
     Arithmetic(Span),

@@ -111,3 +111,15 @@ fn a_broken_part_is_unread_and_later_exports_are_still_found() {
         ("export AA='1\nexport BB=2\n", "BB=2 | unread 1"),
     ]);
 }
+
+#[test]
+fn text_that_the_script_looks_for_is_no_possible_value() {
+    assert_summaries(&[
+        ("export CC=${CC:-auto}; if [ $CC = auto ]; then unset CC; fi; ./x", "CC?"),
+        ("CC=all; case $CC in all) ;; *) export CC;; esac; ./x", "CC?"),
+        ("CC=; a && CC=0; [[ -n $CC ]] && export CC; ./x", "CC? CC~0"),
+        ("CC=; if [ -n \"$CC\" ]; then export CC; ./x; fi", "CC?"),
+        ("export CC=; for i in 0 1; do CC+=$i,; done; ./x", "CC?"),
+        ("export CC=all; [ $CC = all ] && echo; ./x", "CC=all"),
+    ]);
+}

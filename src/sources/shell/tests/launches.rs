@@ -73,7 +73,8 @@ fn settings_in_an_array_or_after_sh_c_are_dynamic_and_still_checked() {
         ("declare -a a=(AA=1); b=(env \"${a[@]}\" ./x); \"${b[@]}\"", "AA? AA~1"),
         ("a=(AA=1); echo \"${a[@]}\"; ./x", ""),
         ("export BB=2; srun bash -lc 'export AA=1; echo CC=3; ./x'", "AA? BB=2 AA~1"),
-        ("./x -c 'AA=1'", ""),
+        ("srun apptainer exec --env AA=1 --env=BB=2 a.sif x", "AA? BB? AA~1 BB~2"),
+        ("./x -c 'AA=1' --env BB=2", ""),
     ]);
 }
 
