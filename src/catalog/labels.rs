@@ -92,6 +92,6 @@ impl fmt::Display for Condition {
 
 impl Condition {
     pub fn any_label(alternatives: &[Self]) -> String {
-        Vec::from_iter(alternatives.iter().map(Self::to_string)).join(" or ")
+        Vec::from_iter(alternatives.iter().map(Self::to_string)).join(", or ")
     }
 }

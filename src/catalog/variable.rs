@@ -127,6 +127,11 @@ impl Variable {
         }
     }
 
+    /// Whether it is a word list that a leading `^` inverts.
+    pub fn is_invertible(&self) -> bool {
+        matches!(&self.newest.reader.rule, Rule::Names(rule) if rule.invertible)
+    }
+
     pub fn unit_changed(&self) -> bool {
         self.history.iter().any(|(_, behaviour)| behaviour.unit != self.newest.unit)
     }

@@ -99,6 +99,13 @@ impl Args {
                 }
                 Err(error) => {
                     output::error(&error);
+                    if let Some(name) =
+                        path.to_str().filter(|it| !path.exists() && common.store.open(it).is_ok())
+                    {
+                        output::note(format_args!(
+                            "for the profile of that name, use --profile {name}"
+                        ));
+                    }
                     unread.push(JsonUnread {
                         file: name_of(path),
                         line: None,

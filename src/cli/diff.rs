@@ -13,7 +13,7 @@ use crate::diff::{Difference, Shown, Side, diff};
 use crate::launch::State;
 use crate::profile::store;
 use crate::sources::{Source, is_standard_input};
-use crate::text::{count, series, visible};
+use crate::text::{count, quoted, series, visible};
 
 /// Compare two profiles, presets or files by what they mean
 #[derive(clap::Args)]
@@ -86,6 +86,9 @@ impl Args {
                 Err(
                     store::Error::NotFound { .. } | store::Error::BadName(_) | store::Error::NoHome,
                 ) if path.exists() => {}
+                Err(store::Error::NotFound { name, hint }) if !store::is_path(&name) => {
+                    bail!("there is no profile or file {}; {hint}", quoted(&name))
+                }
                 Err(error) => return Err(error.into()),
             }
         }

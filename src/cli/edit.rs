@@ -2,6 +2,7 @@
 
 use anyhow::{Result, anyhow, bail};
 
+use super::profile::note_if_hiding;
 use super::{Common, Exit, output, report};
 use crate::catalog::near_miss;
 use crate::check::{self, Subject};
@@ -134,11 +135,7 @@ fn check_name(name: &str, raw: bool) -> Result<()> {
 fn update(common: &Common, name: &str, change: impl FnOnce(&mut Profile)) -> Result<Profile> {
     let (origin, profile) = common.store.update(name, change)?;
     if let Origin::Preset(preset) = origin {
-        output::note(format_args!(
-            "{0} is a built-in preset, so this is a saved copy, which hides it. \
-             `rocm-envtui profile delete {0}` brings the preset back",
-            preset.name
-        ));
+        note_if_hiding(preset.name);
     }
     Ok(profile)
 }

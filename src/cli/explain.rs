@@ -32,6 +32,7 @@ struct Explained<'a> {
     #[serde(flatten)]
     entry: Entry,
     text: &'a str,
+    outcome: &'static str,
     reads_as: Option<String>,
     findings: Vec<report::JsonFinding<'a>>,
 }
@@ -54,6 +55,12 @@ impl Args {
             Some(text) if self.json => output::print_json(&Explained {
                 entry: entry(),
                 text,
+                outcome: match value::read(variable, release, text) {
+                    Reading::Value(_) => "read",
+                    Reading::Ignored => "ignored",
+                    Reading::Fails => "fails",
+                    Reading::Unverified => "unverified",
+                },
                 reads_as: value::reads_as(variable, release, text),
                 findings: findings.iter().map(|it| report::JsonFinding::of(it, None)).collect(),
             }),

@@ -64,12 +64,16 @@ impl Args {
     }
 }
 
-/// The format that a file's name tells, else the default. That is never right for YAML.
+/// The format that a file's name tells, else the default, unless the name says that it is no script.
 fn format_for(path: Option<&Path>) -> Result<&'static Format> {
-    let is_yaml = |path: &Path| path.extension().is_some_and(|it| it == "yaml" || it == "yml");
+    const NOT_SH: [&str; 9] = ["yaml", "yml", "toml", "bat", "cmd", "nu", "py", "tcl", "xml"];
+    let is_not_sh = |path: &Path| {
+        path.extension().is_some_and(|it| NOT_SH.iter().any(|other| it.eq_ignore_ascii_case(other)))
+    };
     match (path, path.and_then(export::format_of)) {
-        (Some(path), None) if is_yaml(path) => {
-            bail!("{} tells no format; add --format compose or --format kubernetes", show(path))
+        (Some(path), None) if is_not_sh(path) => {
+            let names = series(FORMATS.iter().map(|format| format.name), "or");
+            bail!("{} tells no format; add --format with {names}", show(path))
         }
         (_, told) => Ok(told.unwrap_or(FORMATS[0])),
     }

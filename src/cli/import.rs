@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 
 use super::check::FromKind;
-use super::{Common, Exit, output};
+use super::profile::note_if_hiding;
+use super::{Common, Exit, output, report};
+use crate::check::{self, Subject};
 use crate::files::show;
 use crate::import::import;
 use crate::profile::{encode, store};
@@ -64,6 +66,11 @@ impl Args {
             saved => saved?,
         }
         output::say(format_args!("Saved {} to {}", count(number, "variable"), show(&path)));
+        note_if_hiding(&self.name);
+        report::briefly(&check::check(
+            &imported.profile.launch(),
+            common.context(Subject::Profile),
+        ));
         Ok(if source.contents.unread.is_empty() { Exit::Success } else { Exit::Failed })
     }
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::output::{self, DIM};
 use super::{Common, Exit};
 use crate::files::show;
-use crate::profile::preset::PRESETS;
+use crate::profile::preset::{self, PRESETS};
 use crate::profile::store::{Origin, Store};
 use crate::text::visible;
 
@@ -87,10 +87,12 @@ impl Verb {
                     visible(&from),
                     show(&store.path(&to)?)
                 ));
+                note_if_hiding(&to);
             }
             Self::Rename { from, to } => {
                 store.rename(&from, &to)?;
                 output::say(format_args!("Renamed {} to {}", visible(&from), visible(&to)));
+                note_if_hiding(&to);
             }
             Self::Diff(args) => return args.run(common),
             Self::Delete { profile } => {
@@ -99,6 +101,16 @@ impl Verb {
             }
         }
         Ok(Exit::Success)
+    }
+}
+
+/// For a profile that has just been given this name.
+pub fn note_if_hiding(name: &str) {
+    if preset::find(name).is_some() {
+        output::note(format_args!(
+            "this saved copy hides the built-in preset {name}. `rocm-envtui profile delete {name}` \
+             brings the preset back"
+        ));
     }
 }
 

@@ -82,9 +82,19 @@ fn not_toml(text: &str, error: &TomlError) -> Fault {
         _ if at_fault.contains(['“', '”', '‘', '’']) => {
             "it has curly quotes; type plain ones"
         }
+        _ if error.span().is_some_and(|span| is_in_a_bare_value(text, span.start)) => {
+            "a value such as 11.0.0, 0,1 or debug must be in quotes"
+        }
         _ => error.message(),
     };
     Fault(error.span(), format!("this is not valid TOML: {why}"))
+}
+
+fn is_in_a_bare_value(text: &str, at: usize) -> bool {
+    let Some((before, after)) = text.split_at_checked(at) else { return false };
+    let value = before.rsplit('\n').next().and_then(|line| line.split_once('=')).map(|it| it.1);
+    let first = value.and_then(|value| value.chars().chain(after.chars()).find(|c| *c != ' '));
+    first.is_some_and(|first| first.is_alphanumeric() || "/~.^$".contains(first))
 }
 
 fn check_format(item: &Item) -> Result<(), Fault> {
@@ -133,7 +143,7 @@ fn settings(text: &str, table: &dyn TableLike, decoded: &mut Decoded) -> Result<
             return Err(Fault(at, "move `unset` above [env]".into()));
         }
         let shape = shape(item).map_err(|why| Fault(at.clone(), format!("{name}: {why}")))?;
-        decoded.profile.settings.insert(name.into(), setting(name, shape, || written(text, item)));
+        decoded.profile.settings.insert(name.into(), setting(name, shape, &|| written(text, item)));
         let span = at.map(|key| key.start..item.span().map_or(key.end, |it| it.end.max(key.end)));
         decoded.spans.extend(span.map(|span| (name.into(), span)));
     }
@@ -179,7 +189,7 @@ fn scalar(value: &toml_edit::Value) -> Result<String, &'static str> {
     }
 }
 
-fn setting(name: &str, shape: Shape, toml: impl Fn() -> String) -> Setting {
+fn setting(name: &str, shape: Shape, toml: &dyn Fn() -> String) -> Setting {
     let invalid = |why: String| Setting::Invalid { toml: toml(), why };
     let misfit = |variable, why: &str| format!("{why}. It takes {}", value::accepted(variable));
     match (shape, Setting::variable(name)) {
@@ -192,6 +202,12 @@ fn setting(name: &str, shape: Shape, toml: impl Fn() -> String) -> Setting {
             Setting::Value(Value::Switch(on))
         }
         (Shape::Boolean(_), Some(variable)) => invalid(misfit(variable, "it is not a switch")),
+        // TOML would turn `0xff` into 255, which as a mask is hex again.
+        (Shape::Scalar(_), Some(Variable { kind: Kind::CuMask, .. }))
+            if toml().starts_with("0x") =>
+        {
+            setting(name, Shape::Scalar(toml().replace('_', "")), &String::new)
+        }
         (Shape::Scalar(text), Some(variable)) => match Setting::typed(name, &text) {
             Ok(setting) => setting,
             Err(super::Refused::BadValue { why, .. }) => {

@@ -3,6 +3,7 @@
 
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value as Toml};
 
+use super::relist::relist;
 use super::{FORMAT, Profile, Setting, decode};
 use crate::catalog::{self, Variable};
 use crate::grammar::devices::Device;
@@ -47,9 +48,6 @@ fn unsets(document: &mut DocumentMut, profile: &Profile, before: &Profile) {
     let mut new = old.clone();
     new.retain(|name| name.as_str().is_some_and(|name| is_unset(profile, name)));
     let removed = new.len() != old.len();
-    if let Some(first) = new.get_mut(0).filter(|it| it.to_string().starts_with(" \"")) {
-        first.decor_mut().set_prefix("");
-    }
     let added = profile.settings.keys().filter(|it| is_unset(profile, it) && !is_unset(before, it));
     let kept = new.len();
     new.extend(added);
@@ -62,6 +60,9 @@ fn unsets(document: &mut DocumentMut, profile: &Profile, before: &Profile) {
 fn put(table: &mut dyn TableLike, key: &str, new: Option<Toml>) {
     match (table.get_mut(key), new) {
         (Some(Item::Value(old)), Some(mut new)) => {
+            if let Some((old, new)) = list_in(old).zip(list_in(&mut new)) {
+                relist(old, new);
+            }
             *new.decor_mut() = old.decor().clone();
             *old = new;
         }
@@ -82,6 +83,13 @@ fn put(table: &mut dyn TableLike, key: &str, new: Option<Toml>) {
             }
             table.remove(key);
         }
+    }
+}
+
+fn list_in(value: &mut Toml) -> Option<&mut Array> {
+    match value {
+        Toml::InlineTable(table) => table.get_mut("except")?.as_array_mut(),
+        _ => value.as_array_mut(),
     }
 }
 

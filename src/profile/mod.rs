@@ -4,6 +4,7 @@ mod decode;
 mod encode;
 pub mod layers;
 pub mod preset;
+mod relist;
 mod setting;
 pub mod store;
 

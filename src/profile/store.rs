@@ -221,9 +221,10 @@ impl Store {
         }
     }
 
-    /// Saves `text`, whatever the file holds.
+    /// Saves `text` in place of a profile, unless that is broken or of a newer format.
     pub fn replace(&self, name: &str, text: &str) -> Result<(), Error> {
         let (path, _lock) = self.lock(name)?;
+        self.open_or_new(name)?;
         write(&path, text)
     }
 

@@ -166,3 +166,26 @@ fn editing_a_preset_saves_a_copy_that_hides_it() {
     let preset = decode(preset::find("hang").unwrap().toml).unwrap().profile;
     assert_eq!(after.profile().settings.len(), preset.settings.len() + 1);
 }
+
+#[test]
+fn comments_in_a_list_stay_beside_their_items() {
+    let old = "unset = [ # gone\n    'A', # why A\n    # The rest.\n    'B', # why B\n    'C' # why C\n]\n\
+               [env]\nAMD_LOG_MASK = [\n  'api', # for support\n  'init',\n  # 'mem',\n] # mask\n";
+    let mut profile = decode(old).unwrap().profile;
+    profile.put("B", None);
+    profile.put("D", Some(Setting::Unset));
+    profile.put("AMD_LOG_MASK", Setting::typed("AMD_LOG_MASK", "api,kern").ok());
+    let new = "unset = [ # gone\n    'A', # why A\n    # The rest.\n    'C', # why C\n    \"D\",\n]\n\
+               [env]\nAMD_LOG_MASK = [\n  \"api\", # for support\n  \"kern\",\n  # 'mem',\n] # mask\n";
+    assert_eq!(encode(&profile, old), new);
+}
+
+#[test]
+fn a_value_that_lacks_its_quotes_is_told_so_or_taken_as_it_is_written() {
+    for value in ["11.0.0", "0,1", "debug", "/tmp/log", "gfx1100 # mine"] {
+        let broken = decode(&format!("[env]\nA = {value}\n")).unwrap_err();
+        assert!(broken.line == 2 && broken.why.contains("in quotes"), "{value}: {broken}");
+    }
+    let profile = decode("env.ROC_GLOBAL_CU_MASK = 0xff").unwrap().profile;
+    assert_eq!(profile.launch().text("ROC_GLOBAL_CU_MASK"), Some("0xff"));
+}

@@ -113,7 +113,7 @@ pub static KEYS: &[Group] = {
     ]},
     Group { context: Context::Editor, title: "Any editor", bindings: &[
         key(&["Enter"], A::Confirm, Always("apply"), "Apply"),
-        key(&["Tab"], A::SwitchForm, IfRoom("type or pick"), "Switch between picking and typing the value"),
+        key(&["Tab"], A::SwitchForm, IfRoom("type or pick"), "Switch between picking and typing; or just type"),
     ]},
     Group { context: Context::Line, title: "Typed values", bindings: &[
         key(&["Ctrl-t"], A::Raw, Always("as written"), "Export the text as written, whatever the catalogue thinks"),

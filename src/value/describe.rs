@@ -1,7 +1,7 @@
 //! Values in words.
 
 use super::{Value, default, spell, split_mask, units};
-use crate::catalog::{Grammar, Item, Kind, Release, Rule, Stored, Variable};
+use crate::catalog::{Behaviour, Grammar, Item, Kind, Release, Rule, Stored, Variable};
 use crate::grammar::devices;
 use crate::text::{series, visible};
 
@@ -67,7 +67,7 @@ pub fn accepted(variable: &Variable) -> String {
         }
         Kind::Number => accepted_number(variable),
         Kind::Mask => format!("a number, or any of {}", names()),
-        Kind::WordList => format!("any of {}; ^ in front means all except", names()),
+        Kind::WordList => format!("any of {}{}", names(), inversion(variable)),
         Kind::Text => "any text".into(),
         Kind::Path => "a path".into(),
         Kind::Devices => "GPU indices or UUIDs, such as 0,1 or GPU-4f2a; or none".into(),
@@ -97,14 +97,14 @@ pub fn accepted_literally(variable: &Variable, release: Release) -> String {
             spelled(Value::Switch(false))
         ),
         Kind::Choice => series(items.map(choice), "or"),
-        Kind::Number => plain_number(variable),
+        Kind::Number => plain_number(variable, variable.behaviour(release)),
         Kind::Mask => format!(
             "the decimal sum of the bits; `rocm-envtui explain {}` lists them",
             variable.name
         ),
         Kind::WordList => {
             let words = items.filter_map(|item| item.word);
-            format!("words joined by commas, from {}", series(words, "and"))
+            format!("words joined by commas, from {}{}", series(words, "and"), inversion(variable))
         }
         Kind::Devices => "indices or UUIDs joined by commas, such as 0,1".into(),
         Kind::CuMask
@@ -117,17 +117,21 @@ pub fn accepted_literally(variable: &Variable, release: Release) -> String {
     }
 }
 
+fn inversion(variable: &Variable) -> &'static str {
+    if variable.is_invertible() { "; one ^, at the very start, means all except" } else { "" }
+}
+
 fn accepted_number(variable: &Variable) -> String {
-    match variable.newest.unit.and_then(units::example).filter(|_| !variable.unit_changed()) {
-        Some(example) => {
-            format!("{}, or one with a unit such as {example}", plain_number(variable))
-        }
-        None => plain_number(variable),
+    let plain = plain_number(variable, &variable.newest);
+    match variable.newest.unit.and_then(units::example) {
+        _ if variable.unit_changed() => format!("{plain}; the unit is another in some releases"),
+        Some(example) => format!("{plain}, or one with a unit such as {example}"),
+        None => plain,
     }
 }
 
-fn plain_number(variable: &Variable) -> String {
-    let (lowest, highest) = match &variable.newest.reader.rule {
+fn plain_number(variable: &Variable, behaviour: &Behaviour) -> String {
+    let (lowest, highest) = match &behaviour.reader.rule {
         Rule::Integer(rule) => match rule.stored {
             Stored::I32 => (None, Some(i32::MAX.into())),
             Stored::U32 => (Some(0), Some(u32::MAX.into())),
@@ -142,6 +146,6 @@ fn plain_number(variable: &Variable) -> String {
         (None, Some(max)) => format!(" up to {max}"),
         (None, None) => String::new(),
     };
-    let unit = variable.newest.unit.map_or(String::new(), |unit| format!(" ({unit})"));
+    let unit = behaviour.unit.map_or(String::new(), |unit| format!(" ({unit})"));
     format!("a whole number{range}{unit}")
 }

@@ -79,7 +79,9 @@ pub fn parse_item(variable: &Variable, typed: &str) -> Result<&'static Item, Mis
 fn nearest_item(variable: &Variable, wanted: &str) -> Option<&'static Item> {
     let distance = |item: &&Item| strsim::osa_distance(wanted, item.name);
     let similar = variable.items.iter().filter(|item| item.name.len().abs_diff(wanted.len()) < 3);
-    similar.min_by_key(distance).filter(|item| distance(item) <= wanted.len() / 3)
+    // A short word is no slip for its neighbour, and a sign such as `^` changes the meaning.
+    let is_a_word = wanted.starts_with(|first: char| first.is_ascii_alphanumeric());
+    similar.min_by_key(distance).filter(|item| is_a_word && distance(item) * 3 < wanted.len())
 }
 
 /// What is likely meant by a choice or a list in which names are mistyped.

@@ -73,11 +73,21 @@ pub fn humane(number: i128, unit: &str) -> String {
     let larger = family(unit).filter(|_| number > 0).and_then(|(family, own)| {
         let total = number * own;
         let (name, scale) = family.iter().rfind(|(_, scale)| total % scale == 0)?;
-        Some(format!("{} {name}", total / scale))
+        Some(counted(total / scale, name))
     });
     larger.unwrap_or_else(|| match unit {
         "%" => format!("{number}%"),
         _ if number < 0 => number.to_string(),
-        _ => format!("{number} {unit}"),
+        _ => counted(number, unit),
     })
+}
+
+/// A unit is a symbol, such as `ms`, or a noun in the plural.
+fn counted(number: i128, unit: &str) -> String {
+    match (number, unit.strip_suffix("ies"), unit.strip_suffix('s')) {
+        (1, Some(stem), _) => format!("1 {stem}y"),
+        (1, _, Some(stem)) if stem.ends_with("che") => format!("1 {}", stem.trim_end_matches('e')),
+        (1, _, Some(stem)) if stem.len() > 2 => format!("1 {stem}"),
+        _ => format!("{number} {unit}"),
+    }
 }

@@ -125,3 +125,15 @@ fn the_sample_environments_are_flagged_as_labelled() {
         ran.exits(i32::from(!flagged.is_empty()));
     }
 }
+
+#[test]
+fn explain_tells_ignored_text_from_a_failure() {
+    let home = Home::new();
+    for (text, outcome) in [("HSA_XNACK=true", "ignored"), ("HSA_OVERRIDE_GFX_VERSION=1", "fails")]
+    {
+        let report = home.run(&format!("explain {text} --json")).ok().json();
+        assert!(report["outcome"] == outcome && report["reads_as"].is_null(), "{report}");
+    }
+    home.run("explain HSA_SCRATCH_SINGLE_LIMIT=1MiB").prints("is read as 1 byte\n");
+    home.run("explain GPU_PINNED_MIN_XFER_SIZE=1MiB --rocm 6.3").prints("(KiB)");
+}

@@ -195,3 +195,41 @@ fn editing_a_preset_saves_a_copy_and_deleting_that_brings_it_back() {
     home.run("profile delete hang").ok();
     assert_eq!(exported(&home, "hang"), original);
 }
+
+#[test]
+fn every_way_of_hiding_a_preset_says_so() {
+    let home = Home::new();
+    home.write("a.sh", "export HSA_XNACK=1\n");
+    home.run("set mine A=1").ok();
+    for command in
+        ["import a.sh --as hang", "profile copy mine api-trace", "profile rename mine rccl-log"]
+    {
+        home.run(command).ok().says("hides the built-in preset");
+    }
+}
+
+#[test]
+fn even_a_forced_import_leaves_a_broken_or_newer_profile_alone() {
+    let home = Home::new();
+    home.write("a.sh", "export HSA_XNACK=1\n");
+    for text in ["format = 2\n", "x = "] {
+        home.write("p.toml", text);
+        home.run("import a.sh --as p.toml --force").exits(2).says("p.toml:1");
+        assert_eq!(home.read("p.toml"), text);
+    }
+}
+
+#[test]
+fn an_import_prints_the_findings_of_the_profile_that_it_made() {
+    let home = Home::new();
+    home.write("a.sh", "export ROCM_VISIBLE_DEVICES=1 HIP_VISIBLE_DEVICES=1\n");
+    home.run("import a.sh --as p").ok().says("leaves no GPU");
+}
+
+#[test]
+fn a_profile_and_a_file_that_are_mixed_up_get_a_hint() {
+    let home = Home::new();
+    home.run("check hang").exits(2).says("use --profile hang");
+    home.run("profile diff hang nope.txt").exits(2).says("no profile or file `nope.txt`");
+    home.run("export hang -o env.BAT").exits(2).says("add --format");
+}

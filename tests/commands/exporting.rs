@@ -79,7 +79,7 @@ fn a_file_name_picks_the_format_unless_one_is_given() {
         assert_eq!(home.run(&format!("export A=1 -o {file} {arguments}")).ok().stdout, "");
         assert!(home.read(file).contains(line), "{file}");
     }
-    home.run("export A=1 -o values.yaml").exits(2).says("--format kubernetes");
+    home.run("export A=1 -o values.yaml").exits(2).says("add --format").says("kubernetes");
     home.run("export A=1 -o absent/env.sh").exits(2).says("its folder does not exist");
 }
 

@@ -23,9 +23,9 @@ fn import_saves_what_was_meant_and_says_what_it_changed_and_left_out() {
 fn import_replaces_a_profile_only_with_force_and_saves_no_empty_one() {
     let home = Home::new();
     home.write("a.env", "HSA_XNACK=1\n");
-    home.write(&profile("mine"), "not a profile");
+    home.write(&profile("mine"), "env.A = 1");
     home.run("import a.env --as mine").exits(2).says("--force");
-    assert_eq!(home.read(&profile("mine")), "not a profile");
+    assert_eq!(home.read(&profile("mine")), "env.A = 1");
     home.run("import --as mine --force").exits(2).says("no ROCm variable");
     home.run("import a.env --as mine --force").ok();
     home.run("export mine").ok().prints("HSA_XNACK='1'");

@@ -70,7 +70,7 @@ impl Dialog for Presets {
         Sheet {
             field: Some(("Symptom", &self.symptom)),
             bottom,
-            reserved: 14,
+            reserved: 12,
             ..Sheet::new("Presets", body)
         }
     }

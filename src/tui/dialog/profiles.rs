@@ -39,7 +39,12 @@ impl Dialog for Profiles {
         match (action, self.listed.get(self.cursor.at).map(|listed| listed.name.clone())) {
             (Action::New, _) => open(None),
             (Action::Presets, _) => Step::open(presets::Presets::new()).after_closing(),
-            (Action::Confirm, name @ Some(_)) => open(name),
+            // The fault of a broken one is on the sheet already.
+            (Action::Confirm, name @ Some(_))
+                if self.listed[self.cursor.at].description.is_ok() =>
+            {
+                open(name)
+            }
             (Action::Delete, Some(name)) => questions::delete(&name),
             (Action::Copy, Some(from)) => prompts::name(&format!("Copy {from}"), move |to| {
                 Job::Copy { from: from.clone(), to }

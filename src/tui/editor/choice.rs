@@ -1,7 +1,6 @@
 //! One value out of a list: a switch, a choice or a gfx target.
 
 use ratatui::text::Line;
-use tui_input::InputRequest::InsertChar;
 
 use super::Form;
 use crate::catalog::{GFX_TARGETS, Kind, Release, Variable};
@@ -58,14 +57,7 @@ impl Form for Choice {
     }
 
     fn update(&mut self, action: &Action) {
-        let typed = match action {
-            Action::Type(InsertChar(digit @ '0'..='9')) => digit.to_string(),
-            Action::Paste(text) => text.clone(),
-            _ => return self.cursor.follow(action, self.values.len()),
-        };
-        let meant = value::parse(self.variable, &typed).ok();
-        self.cursor.at =
-            self.values.iter().position(|it| Some(it) == meant.as_ref()).unwrap_or(self.cursor.at);
+        self.cursor.follow(action, self.values.len());
     }
 
     fn typed(&self) -> Option<String> {

@@ -34,6 +34,10 @@ impl Form for Typed {
         Body::None
     }
 
+    fn takes_text(&self) -> bool {
+        true
+    }
+
     fn field(&self) -> Option<&Field> {
         Some(&self.field)
     }

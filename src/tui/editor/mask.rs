@@ -20,7 +20,7 @@ pub struct Mask {
     unnamed: u64,
     /// Whether no tick at all means 0, rather than no choice yet.
     zero_is_meant: bool,
-    /// While this is being typed, letters are hex digits and not keys.
+    /// A number or names. While it is being typed, letters are text and not keys.
     number: Option<Field>,
     cursor: Cursor,
 }
@@ -65,7 +65,7 @@ impl Form for Mask {
 
     fn update(&mut self, action: &Action) {
         match action {
-            Action::Type(InsertChar('0'..='9')) | Action::Paste(_) => self.type_number(action),
+            Action::Type(InsertChar(_)) | Action::Paste(_) => self.type_number(action),
             Action::Type(_) if self.number.is_some() => self.type_number(action),
             Action::Move(_) | Action::Point(_) => self.number = None,
             Action::Toggle => {
@@ -93,6 +93,10 @@ impl Form for Mask {
             ]));
         }
         Body::ticks(rows, &self.cursor)
+    }
+
+    fn takes_text(&self) -> bool {
+        true
     }
 
     fn field(&self) -> Option<&Field> {

@@ -9,6 +9,7 @@ mod units;
 mod words;
 
 use ratatui::text::Line;
+use tui_input::InputRequest::InsertChar;
 
 use super::action::Action;
 use super::dialog::{Dialog, Step};
@@ -45,6 +46,11 @@ trait Form {
 
     fn offers(&self, _: &Action) -> bool {
         true
+    }
+
+    /// Whether it has a use for typed text. If not, typing turns it into a line.
+    fn takes_text(&self) -> bool {
+        false
     }
 }
 
@@ -132,6 +138,18 @@ impl Editor {
         }
     }
 
+    /// Text is never dropped, or `Enter` would apply a row that the user did not choose.
+    fn write(&mut self, action: &Action, model: &Model) {
+        let was_a_picker = !self.form.takes_text();
+        if was_a_picker {
+            (self.form, self.mode) = (line::form(""), Mode::Typed);
+        }
+        self.form.update(action);
+        if was_a_picker && matches!(action, Action::Paste(_)) && self.draft().is_ok() {
+            self.switch_form(model);
+        }
+    }
+
     /// What the draft comes to: its export, its findings and its GPUs.
     fn outcome(&self, draft: Setting, model: &Model, prose: &mut Prose) {
         prose.strong(&details::exported(&self.name, &draft, model.release()));
@@ -172,8 +190,9 @@ impl Dialog for Editor {
                 let value = text
                     .split_once(&format!("{}=", self.name))
                     .map(|(_, it)| it.trim_matches(['"', '\'']));
-                self.form.update(&Action::Paste(value.unwrap_or(text).into()));
+                self.write(&Action::Paste(value.unwrap_or(text).into()), model);
             }
+            Action::Type(InsertChar(letter)) if *letter != ' ' => self.write(action, model),
             _ => self.form.update(action),
         }
         Step::Stay

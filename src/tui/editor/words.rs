@@ -1,7 +1,7 @@
 //! A word list as checkboxes, with its `^` form.
 
 use super::{Form, checkboxes};
-use crate::catalog::{Item, Release, Rule, Variable};
+use crate::catalog::{Item, Release, Variable};
 use crate::tui::action::Action;
 use crate::tui::cursor::Cursor;
 use crate::tui::keys::Context;
@@ -43,11 +43,6 @@ impl Form for Words {
             (Action::TickAll, _) => self.ticked = items.iter().collect(),
             (Action::TickNone, _) => (self.ticked, self.none_is_meant) = (Vec::new(), true),
             (Action::Invert, _) => self.except ^= self.offers(action),
-            (Action::Paste(text), _) => {
-                if let Ok(value) = value::parse(self.variable, text) {
-                    *self = Self::new(self.variable, Some(&value));
-                }
-            }
             _ => {}
         }
     }
@@ -76,7 +71,6 @@ impl Form for Words {
     }
 
     fn offers(&self, action: &Action) -> bool {
-        *action != Action::Invert
-            || matches!(&self.variable.newest.reader.rule, Rule::Names(it) if it.invertible)
+        *action != Action::Invert || self.variable.is_invertible()
     }
 }

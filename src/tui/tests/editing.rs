@@ -194,3 +194,25 @@ fn a_fix_that_removes_a_variable_does_not_let_that_of_the_shell_through() {
     window.press("/ HSA_OVERRIDE_GFX_VERSION Enter f").shows("needless").press("f");
     assert_eq!(window.exported(), "unset -v HSA_OVERRIDE_GFX_VERSION");
 }
+
+#[test]
+fn text_that_is_typed_or_pasted_into_a_picker_is_never_dropped() {
+    for (name, text, exported) in [
+        ("HSA_OVERRIDE_GFX_VERSION", "10.3.0", "10.3.0"),
+        ("HSA_OVERRIDE_GFX_VERSION", "gfx90a", "9.0.10"),
+        ("NCCL_DEBUG", "INFO", "INFO"),
+        ("AMD_LOG_LEVEL", "debug", "4"),
+        ("HSA_ENABLE_SDMA", "off", "0"),
+        ("HIP_VISIBLE_DEVICES", "1,0", "1,0"),
+        ("NCCL_DEBUG_SUBSYS", "init,graph", "INIT,GRAPH"),
+        ("AMD_LOG_MASK", "init,api", "2049"),
+        ("HSA_CU_MASK", "0:0-3", "0:0-3"),
+    ] {
+        let expected = format!("{name}='{exported}'");
+        assert_eq!(Window::new().edit(name).press(text).press("Enter").exported(), expected);
+        assert_eq!(Window::new().edit(name).paste(text).press("Enter").exported(), expected);
+        let mut window = Window::new();
+        window.edit(name).paste("12 what").press("Enter").shows("12 what");
+        assert_eq!(window.exported(), "");
+    }
+}

@@ -14,7 +14,7 @@ fn the_main_screens_at_both_sizes() {
         ("warning", &ticked),
         ("findings", &format!("{ticked} !")),
         ("export", &format!("{ticked} f e")),
-        ("choice", "/ AMD_LOG_LEVEL Enter Enter 4"),
+        ("choice", "/ AMD_LOG_LEVEL Enter Enter j j j j"),
         ("devices", "Enter j Space"),
         ("gpus", "Enter j Space Enter g"),
         ("units", "/ HSA_CU_MASK Enter Enter r j l Space"),
