@@ -74,7 +74,7 @@ impl<'a> Scene<'a> {
         let decides = |name: &str| catalog::find(name).is_some_and(Variable::selects_gpus);
         let mut variables = self.launch.variables.iter();
         let unknown = variables.any(|(name, it)| it.state == State::Dynamic && decides(name));
-        let topology = self.context.topology.filter(|_| !unknown);
+        let topology = self.context.topology.filter(|it| !unknown && !it.gpus.is_empty());
         topology.map(|it| visibility::trace(it, self.launch, self.release)).unwrap_or_default()
     }
 

@@ -113,10 +113,7 @@ fn item(found: &mut Collector, item: &Node) {
 /// `NAME: VALUE`, or `NAME:` for the host's value.
 fn entry(found: &mut Collector, key: &Node, value: &Node) {
     let (name, written) = (key.text().unwrap_or(""), value.text().unwrap_or(""));
-    let (key_span, value_span) = (key.extent(found.text), value.extent(found.text));
-    // The value of an alias is written somewhere else.
-    let end = if value_span.is_empty() { key_span.end } else { value_span.end.max(key_span.end) };
-    let place = found.place(key_span.start..end, value.literal(found.text).map(|(_, all)| all));
+    let place = yaml::place_of_entry(found, key, value);
     match value.typed() {
         None => refused(
             found,

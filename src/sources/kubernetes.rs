@@ -170,7 +170,7 @@ fn variable(found: &mut Collector, variables: &mut Variables, entry: &Node) {
 /// `NAME: VALUE`, of which a chart or an operator will most likely make a variable.
 fn chart_value(found: &mut Collector, key: &Node, value: &Node) {
     let Some(name) = key.text().filter(|name| catalog::is_valid_name(name)) else { return };
-    let place = found.place(key.span.start..value.extent(found.text).end.max(key.span.end), None);
+    let place = Place { value: None, ..yaml::place_of_entry(found, key, value) };
     let literal = match value.typed() {
         Some(Typed::Printed(text)) => Some(text),
         Some(Typed::Text) => value.text().map(String::from),
@@ -188,8 +188,7 @@ fn config_map(found: &mut Collector, data: &Node) {
     found.launch.partial = true;
     for (key, value) in data.entries() {
         let Some(name) = key.text().filter(|name| catalog::is_valid_name(name)) else { continue };
-        let span = key.span.start..value.extent(found.text).end.max(key.span.end);
-        let place = found.place(span, value.literal(found.text).map(|(_, all)| all));
+        let place = yaml::place_of_entry(found, key, value);
         match value.text().filter(|_| is_usable(found, name, value, &place)) {
             Some(_) if value.typed() == Some(Typed::Null) => found.set(name, String::new(), place),
             Some(text) => found.set(name, text.into(), place),

@@ -5,11 +5,11 @@ use crate::sources::PastLimit;
 use crate::text::Lines;
 
 pub const DEEPEST: usize = 100;
-pub const MOST_STEPS: usize = 30_000_000;
+pub const MOST_STEPS: usize = 20_000_000;
 /// The grammar's tree for one command is in memory all at once.
 pub const MOST_STEPS_IN_A_COMMAND: usize = 2_500_000;
-/// Of different names, and of ROCm's settings as they are written.
-pub const MOST_VARIABLES: usize = 100_000;
+/// Of different names, and of ROCm's settings as they are written, each of which may be a finding.
+pub const MOST_VARIABLES: usize = 50_000;
 /// Each launch holds its own copy of every variable that it receives.
 pub const MOST_SETTINGS: usize = 200_000;
 /// Copying this many bytes counts as one step.

@@ -7,6 +7,7 @@ use super::flow::Shell;
 use super::setting::{Export, Setting};
 use super::syntax::Target;
 use super::wrappers::{Change, Fields, Start, value_of};
+use crate::catalog;
 use crate::launch::MishapKind;
 use crate::sources::names::is_among;
 use crate::text::quoted;
@@ -115,7 +116,7 @@ impl<'t> Shell<'t> {
             keeps_all |= item.text.trim_matches(['"', '\'']).eq_ignore_ascii_case("all");
             let Some((name, setting)) = item.pair() else {
                 kept.extend(
-                    item.known().filter(|it| crate::catalog::find(it).is_some()).map(String::from),
+                    item.known().filter(|it| catalog::find(it).is_some()).map(String::from),
                 );
                 continue;
             };

@@ -13,6 +13,7 @@ pub use typing::{Typed, is_old_boolean};
 use super::collector::Collector;
 use super::spliced::Spliced;
 use crate::files::MIB;
+use crate::launch::Place;
 
 const DEEPEST: usize = 64;
 /// The parser holds all that is inside brackets at once, in up to 300 bytes for each mark.
@@ -57,7 +58,6 @@ pub fn documents(found: &mut Collector) -> Vec<Rc<Node>> {
     let (mut tree, padded) = (Tree::default(), with_closers_indented(text));
     let mut offsets = Offsets { text: &padded.text, characters: 0, bytes: 0 };
     let mut offset_of = |marker: &Marker| padded.offset(offsets.of(marker.index()));
-    let is_template = || text.contains("{{");
     for event in Parser::new_from_str(&padded.text) {
         let (event, span) = match event {
             Ok(parsed) => parsed,
@@ -65,7 +65,7 @@ pub fn documents(found: &mut Collector) -> Vec<Rc<Node>> {
                 let at = offset_of(error.marker());
                 match error.info() {
                     "recursion limit exceeded" => found.refuse(at, too_deep()),
-                    _ if is_template() => found.unread(at, TEMPLATE),
+                    _ if text.contains("{{") => found.unread(at, TEMPLATE),
                     _ if text.contains(":\u{a0}") => found.unread(at, NO_BREAK_SPACE),
                     why => found.unread(at, format!("this is not valid YAML: {why}")),
                 }
@@ -106,6 +106,14 @@ fn with_closers_indented(text: &str) -> Spliced {
     }
     padded.push(copied, &text[copied..]);
     padded
+}
+
+/// Where `KEY: VALUE` is written.
+pub fn place_of_entry(found: &Collector, key: &Node, value: &Node) -> Place {
+    let (key_span, value_span) = (key.extent(found.text), value.extent(found.text));
+    // The value of an alias is written somewhere else.
+    let end = if value_span.is_empty() { key_span.end } else { value_span.end.max(key_span.end) };
+    found.place(key_span.start..end, value.literal(found.text).map(|(_, all)| all))
 }
 
 /// Whether a quoted value is left for a template engine to fill in.
