@@ -90,7 +90,10 @@ impl Side {
         let meaning = match (own, written, variable) {
             (_, None, _) if state == "set" => "(not shown)".into(),
             (Meaning::Unset, None, Some(variable)) => {
-                format!("unset (default: {})", value::describe_default(variable, release))
+                match &*value::describe_default(variable, release) {
+                    "unset" => "unset".into(),
+                    default => format!("unset (default: {default})"),
+                }
             }
             (_, None, _) => state.into(),
             (Meaning::Unset, Some(written), _) => format!("{written}, which is ignored"),

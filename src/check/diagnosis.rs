@@ -52,6 +52,9 @@ pub fn diagnose(variable: &Variable, text: &str, taken: Option<&Value>) -> Optio
         (Ok(meant), Some(stray)) if taken != Some(&meant) || stray == Stray::CarriageReturn => {
             Some(Fault::Stray { stray, harmless: taken == Some(&meant), meant })
         }
+        (Ok(_), _) if variable.kind == Kind::Path && means_on(text) => {
+            Some(Fault::Unclear("it is a path, not a switch".into()))
+        }
         (Ok(Value::Text(_)), _) if variable.kind != Kind::CuMask => None,
         (Ok(meant), _) => (taken != Some(&meant)).then_some(Fault::Differs(meant)),
         (Err(Misfit::OutOfRange(number)), _) => Some(Fault::OutOfRange(number)),
@@ -95,6 +98,10 @@ fn strip<'a>(variable: &Variable, text: &'a str) -> (&'a str, Option<Stray>) {
         });
     }
     (clean, first)
+}
+
+fn means_on(text: &str) -> bool {
+    ["1", "on", "true", "yes"].iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
 fn is_blank(c: char) -> bool {

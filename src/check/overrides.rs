@@ -15,6 +15,11 @@ pub struct Hits<'a> {
 }
 
 impl Hits<'_> {
+    /// Whether the GPUs that it is aimed at have that target anyway.
+    pub fn is_needless(&self) -> bool {
+        self.aimed_at.iter().all(|gpu| gpu.gfx == Some(self.gfx))
+    }
+
     pub fn each(scene: &Scene, check: impl Fn(&Given, Hits) -> Option<Finding>) -> Vec<Finding> {
         let seen = scene.gpus();
         scene.each(|given| {

@@ -81,6 +81,15 @@ fn faults_say_what_was_written_what_happens_and_what_to_write() {
         "HIP_TRACE_API=1",
         "ROC_ENABLE_PRE_VEGA=1",
         "HSA_CO_DMACOPY_SIZE=4096",
+        "NCCL_RAS_ENABLE=0",
+        "NCCL_CUMEM_ENABLE=0",
+        "NCCL_P2P_LEVEL=NVL",
+        "NCCL_DEBUG=INFO  NCCL_DEBUG_SUBSYS=INIT,^COLL",
+        "AMD_COMGR_REDIRECT_LOGS=1",
+        "ROC_VISIBLE_DEVICES=0",
+        "ROCM_DEBUG_AGENT_OPTIONS=--all",
+        "TENSILE_STREAMK_FIXED_GRID=64  TENSILE_STREAMK_MAX_CUS=32",
+        "ROCR_VISIBLE_DEVICES=1  HSA_CU_MASK=1:0-1",
         "PAL_ALWAYS_RESIDENT=1",
         "CPU_MEMORY_GUARD_PAGES=1",
         "HIP_VISIBLE_DEVICES=all",
@@ -165,6 +174,9 @@ fn known_gpus_add_findings_that_are_only_notes_for_a_profile() {
         "HSA_OVERRIDE_GFX_VERSION=11.0.1  ROCR_VISIBLE_DEVICES=0",
         "HSA_OVERRIDE_GFX_VERSION=10.3.0  HIP_VISIBLE_DEVICES=0",
         "HSA_OVERRIDE_GFX_VERSION_0=11.0.0",
+        "HSA_OVERRIDE_GFX_VERSION=11.0.1",
+        "HSA_CU_MASK=5:0-1",
+        "HSA_CU_MASK=0:200-300",
     ];
     insta::assert_snapshot!(report(&cases, here));
     for case in cases {
@@ -178,6 +190,15 @@ fn known_gpus_add_findings_that_are_only_notes_for_a_profile() {
         "HSA_OVERRIDE_GFX_VERSION=10.3.0  ROCR_VISIBLE_DEVICES=1",
     ] {
         assert_eq!(check(&launch(case), here), [], "{case}");
+    }
+}
+
+#[test]
+fn nobody_is_told_to_create_a_folder_named_for_what_was_not_expanded() {
+    for path in ["~/hip.log", "$SCRATCH/hip.log"] {
+        let findings =
+            check(&launch(&format!("AMD_LOG_LEVEL=3  AMD_LOG_LEVEL_FILE={path}")), context("6.3"));
+        assert_eq!(Vec::from_iter(findings.iter().map(|it| it.rule)), ["unexpanded-path"]);
     }
 }
 

@@ -21,8 +21,10 @@ fn check(scene: &Scene) -> Vec<Finding> {
         let folder = folder_of(Path::new(&path));
         let opened =
             given.variable.needs.iter().all(|need| scene.any_holds(need.any) != Some(false));
-        // A name with a placeholder, such as %h, is not the name that gets opened.
-        if !opened || folder.to_string_lossy().contains('%') || folder.is_dir() {
+        // A name with a placeholder, such as %h, is not the name that gets opened. One with a `~` or
+        // a `$` is for `unexpanded-path`: nobody wants such a folder created.
+        let is_literal = !path.starts_with('~') && !folder.to_string_lossy().contains(['%', '$']);
+        if !opened || !is_literal || folder.is_dir() {
             return None;
         }
         let library = given.variable.library();

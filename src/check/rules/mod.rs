@@ -39,6 +39,7 @@ rules![
     device_list,
     device_stacking,
     cu_mask,
+    cu_mask_target,
     gfx_override,
     no_such_gpu,
     needless_override,

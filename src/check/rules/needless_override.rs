@@ -8,9 +8,8 @@ pub const RULE: Rule = Rule { name: "needless-override", reach: Reach::Launch, c
 fn check(scene: &Scene) -> Vec<Finding> {
     Hits::each(scene, |given, hits| {
         let gpu = hits.aimed_at.first()?;
-        let needless = hits.aimed_at.iter().all(|gpu| gpu.gfx == Some(hits.gfx));
         let happens = format!("is needless: GPU {} is {} already", gpu.index, gpu.gfx_name());
-        needless.then(|| {
+        hits.is_needless().then(|| {
             given.finding(scene.here(Severity::Warning), happens, Fix::remove("remove it"))
         })
     })

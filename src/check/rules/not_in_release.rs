@@ -25,8 +25,10 @@ fn check(scene: &Scene) -> Vec<Finding> {
                 "{name} may not be read by ROCm {release}: it was seen only in development sources"
             ),
         };
+        // A release that lacks a feature has it off already.
+        let asks_for_off = scene.get(name).is_some_and(|it| it.changes_nothing() || turns_off(it));
         Some(Finding::new(
-            severity(scene, first),
+            if asks_for_off { Severity::Note } else { severity(scene, first) },
             name,
             message,
             Fix::remove("remove it, or use a newer ROCm"),
@@ -35,6 +37,10 @@ fn check(scene: &Scene) -> Vec<Finding> {
     findings.extend(scene.each(|given| missing_items(scene, given)));
     findings.extend(scene.each(early_uuid));
     findings
+}
+
+fn turns_off(given: &Given) -> bool {
+    matches!(given.taken, Some(Value::Choice(Item { name: "off", .. })))
 }
 
 /// A warning needs a release that is known, and that we have seen the source of.

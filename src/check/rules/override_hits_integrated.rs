@@ -19,10 +19,11 @@ fn check(scene: &Scene) -> Vec<Finding> {
             None => format!("hide it with ROCR_VISIBLE_DEVICES={}", discrete.index),
         };
         let fix = match crate::catalog::find(&numbered).filter(|it| it.has_effect(scene.release)) {
-            Some(_) => format!("set {numbered} instead, or {hide}"),
-            None => hide,
+            _ if hits.is_needless() => Fix::remove("remove it"),
+            Some(_) => Fix::advice(format!("set {numbered} instead, or {hide}")),
+            None => Fix::advice(hide),
         };
         let happens = format!("also applies to the integrated {}", bystander.label());
-        Some(given.finding(scene.here(Severity::Warning), happens, Fix::advice(fix)))
+        Some(given.finding(scene.here(Severity::Warning), happens, fix))
     })
 }
