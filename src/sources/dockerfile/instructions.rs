@@ -1,5 +1,6 @@
-//! Splits a Dockerfile into instructions as BuildKit does. Unlike a parser for whole Dockerfiles,
-//! this takes a fragment with no `FROM`, and keeps the place of each word of a continued line.
+//! Splits a Dockerfile into instructions as BuildKit does, keeping the place of each word of a
+//! continued line. The `parse-dockerfile` crate will not do: it stops at the first error, and
+//! refuses both a fragment with no `FROM` and a valid here-document such as `RUN cat <<E >f`.
 
 use std::ops::Range;
 
