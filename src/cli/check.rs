@@ -18,7 +18,6 @@ use crate::profile::store::Origin;
 use crate::sources::{self, KINDS, Kind, Source, is_standard_input};
 use crate::text::{count, quoted};
 
-/// Find the settings that ROCm misreads or ignores
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

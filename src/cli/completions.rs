@@ -15,7 +15,6 @@ use super::shell::Shell;
 use super::{Cli, Exit, output};
 use crate::text::visible;
 
-/// Print Tab completions that know profiles, variables and their values
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -47,8 +46,10 @@ impl Args {
 fn complete(words: Vec<OsString>) -> String {
     let last = words.len() - 1;
     let wants_options = words[last].as_encoded_bytes().starts_with(b"-");
-    let mut command = with_candidates(Cli::command());
-    let found = engine::complete(&mut command, words, last, None).unwrap_or_default();
+    let mut command = Cli::command();
+    command.build();
+    let found =
+        engine::complete(&mut with_candidates(command), words, last, None).unwrap_or_default();
     String::from_iter(found.iter().filter_map(|candidate| {
         let word = candidate.get_value().to_str()?;
         let help = candidate.get_help().map(ToString::to_string).unwrap_or_default();

@@ -15,7 +15,6 @@ use crate::profile::store;
 use crate::sources::{Source, is_standard_input};
 use crate::text::{count, quoted, series, visible};
 
-/// Compare two profiles, presets or files by what they mean
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -19,7 +19,6 @@ use crate::machine::topology::Topology;
 use crate::machine::visibility::{self, Seen};
 use crate::sources::secrets;
 
-/// Report the ROCm, the GPUs and the variables here, for a bug report
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

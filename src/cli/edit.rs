@@ -10,7 +10,6 @@ use crate::profile::store::Origin;
 use crate::profile::{Profile, Refused, Setting, layers};
 use crate::text::{excerpt, quoted, visible};
 
-/// Set variables in a profile, which is created if needed
 #[derive(clap::Args)]
 #[command(after_help = "\
 Write what you mean; the export spells it as the library needs.
@@ -29,7 +28,6 @@ pub struct Set {
     raw: bool,
 }
 
-/// Make a profile remove variables from the environment
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rocm-envtui unset trace HIP_VISIBLE_DEVICES")]
 pub struct Unset {
@@ -43,7 +41,6 @@ pub struct Unset {
     raw: bool,
 }
 
-/// Take variables out of a profile, so that they are inherited
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rocm-envtui reset trace AMD_LOG_MASK")]
 pub struct Reset {

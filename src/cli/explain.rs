@@ -12,7 +12,6 @@ use crate::details;
 use crate::text::{excerpt, quoted};
 use crate::value::{self, Reading, Value};
 
-/// Say what a variable does, or what its library makes of a value
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -12,7 +12,6 @@ use crate::files::show;
 use crate::profile::layers;
 use crate::text::series;
 
-/// Print layers as a script, or for Docker, Kubernetes, systemd or Lmod
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -14,7 +14,6 @@ use crate::profile::{encode, store};
 use crate::sources::Source;
 use crate::text::{count, visible};
 
-/// Save the ROCm variables of a file, or of this shell, as a profile
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

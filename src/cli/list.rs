@@ -9,7 +9,6 @@ use crate::catalog::{self, COMPONENTS, Component, Item, Kind, Release, Variable}
 use crate::details;
 use crate::text::{quoted, series};
 
-/// List the variables, best match first
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

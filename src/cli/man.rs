@@ -9,7 +9,6 @@ use clap_mangen::roff::{Roff, bold, roman};
 
 use super::{Cli, Exit, output};
 
-/// Print the manual page
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

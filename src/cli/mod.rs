@@ -58,24 +58,42 @@ pub struct Cli {
     command: Option<Command>,
 }
 
+// Deferred, so that `run` does not pay for the arguments of every other command.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// List the variables, best match first
     List(list::Args),
+    /// Say what a variable does, or what its library makes of a value
     Explain(explain::Args),
+    /// Set variables in a profile, which is created if needed
     Set(edit::Set),
+    /// Make a profile remove variables from the environment
     Unset(edit::Unset),
+    /// Take variables out of a profile, so that they are inherited
     Reset(edit::Reset),
+    /// List, show, copy, rename, delete and compare profiles
     #[command(subcommand)]
     Profile(profile::Verb),
+    /// Print layers as a script, or for Docker, Kubernetes, systemd or Lmod
     Export(export::Args),
+    /// Run a command under layers; its signals and exit status are its own
     Run(run::Args),
+    /// Find the settings that ROCm misreads or ignores
     Check(check::Args),
+    /// Save the ROCm variables of a file, or of this shell, as a profile
     Import(import::Args),
+    /// Report the ROCm, the GPUs and the variables here, for a bug report
     Doctor(doctor::Args),
+    /// Apply layers to this shell, in place of those of an earlier `use`
     Use(shell::Use),
+    /// Give this shell back the variables that it had before `use`
     Off(shell::Off),
+    /// Print the hook that lets `use` and `off` change your shell
     Init(shell::Init),
+    /// Print Tab completions that know profiles, variables and their values
     Completions(completions::Args),
+    /// Print the manual page
     Man(man::Args),
 }
 

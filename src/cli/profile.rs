@@ -10,8 +10,8 @@ use crate::profile::preset::{self, PRESETS};
 use crate::profile::store::{Origin, Store};
 use crate::text::visible;
 
-/// List, show, copy, rename, delete and compare profiles
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 #[command(after_help = "\
 Examples:
   rocm-envtui profile show memory-fault
@@ -56,6 +56,7 @@ pub enum Verb {
         /// A profile's name, or the path of its file
         profile: String,
     },
+    /// Compare two profiles, presets or files by what they mean
     Diff(super::diff::Args),
 }
 

@@ -16,7 +16,6 @@ use crate::launch::{self, Launch};
 use crate::profile::{Profile, layers};
 use crate::text::quoted;
 
-/// Run a command under layers; its signals and exit status are its own
 #[derive(clap::Args)]
 #[command(override_usage = "rocm-envtui run [OPTIONS] <LAYER>... -- <COMMAND>...")]
 #[command(after_help = "\

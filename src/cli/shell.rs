@@ -19,7 +19,6 @@ pub enum Shell {
     Fish,
 }
 
-/// Print the hook that lets `use` and `off` change your shell
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -31,7 +30,6 @@ pub struct Init {
     shell: Shell,
 }
 
-/// Apply layers to this shell, in place of those of an earlier `use`
 #[derive(clap::Args)]
 #[command(after_help = "\
 It needs the hook of `rocm-envtui init`. ROCM_ENVTUI_PROFILE then names the layers, for a prompt.
@@ -45,7 +43,6 @@ pub struct Use {
     layers: Vec<String>,
 }
 
-/// Give this shell back the variables that it had before `use`
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rocm-envtui off")]
 pub struct Off {}
