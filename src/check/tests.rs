@@ -99,6 +99,7 @@ fn faults_say_what_was_written_what_happens_and_what_to_write() {
         "HIP_VISIBLE_DEVICES=0-3",
         "HIP_VISIBLE_DEVICES=GPU-DEADBEEF",
         "HIP_VISIBLE_DEVICES=0  CUDA_VISIBLE_DEVICES=1",
+        "PYTORCH_HIP_ALLOC_CONF=max_split_size_mb:512  PYTORCH_CUDA_ALLOC_CONF=",
         "ROCR_VISIBLE_DEVICES=0,,1",
         "ROCR_VISIBLE_DEVICES=0,0,1",
         "ROCR_VISIBLE_DEVICES=\"0\"",

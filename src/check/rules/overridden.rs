@@ -12,11 +12,17 @@ fn check(scene: &Scene) -> Vec<Finding> {
             .filter(|it| given.variable.has_effect(scene.release) && scene.holds(it) == Some(true))
             .find_map(|condition| Some((condition, scene.get(condition.name)?)))?;
         // Setting both alike is a common way to serve several releases, or both GPU makers.
-        let alike = winner.variable.kind == given.variable.kind && winner.taken == given.taken;
+        let same_kind = winner.variable.kind == given.variable.kind;
+        let alike = same_kind && winner.taken == given.taken;
         if alike || (condition.test != Test::IsSet && given.changes_nothing()) {
             return None;
         }
-        let fix = Fix::remove(format!("remove it, or change {}", winner.name));
+        // Of two names for one setting, another version or program may read only the loser.
+        let fix = if same_kind && condition.test == Test::IsSet {
+            Fix::advice(format!("give it and {} the same value", winner.name))
+        } else {
+            Fix::remove(format!("remove it, or change {}", winner.name))
+        };
         let happens = format!("has no effect, because {condition}");
         Some(given.finding(Severity::Warning, happens, fix).because_of([winner.name]))
     })
